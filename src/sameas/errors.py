@@ -1,0 +1,21 @@
+"""Errors that a user can act on. Each message gives the cause and the fix."""
+
+
+class SameasError(Exception):
+    """The request was refused, and nothing changed."""
+
+
+class Unreadable(SameasError):
+    """One input failed: it is corrupt, encrypted or past a limit. The others still land."""
+
+
+class Skipped(SameasError):
+    """One input holds nothing to read. That is no failure."""
+
+
+class MissingExtra(SameasError):
+    def __init__(self, purpose: str, extra: str) -> None:
+        super().__init__(
+            f"{purpose} needs the `{extra}` extra. "
+            f"Install it from a checkout of sameas: pip install '.[{extra}]'"
+        )

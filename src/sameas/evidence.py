@@ -1,0 +1,84 @@
+"""What one document or row says: the one type that every source yields."""
+
+from collections.abc import Mapping
+
+from msgspec import Struct, field
+
+UNTYPED = ""
+
+
+class Span(Struct, frozen=True, order=True, array_like=True, gc=False):
+    """Character offsets into the stored text."""
+
+    start: int
+    end: int
+
+
+class Mention(Struct, frozen=True, array_like=True, gc=False):
+    """One occurrence of a name. Offsets are absent where a table gives none."""
+
+    spelling: str
+    type: str = UNTYPED
+    start: int | None = None
+    end: int | None = None
+
+
+class Relation(Struct, frozen=True, array_like=True, gc=False):
+    """A typed, directed statement. `source` and `target` index the document's mentions."""
+
+    source: int
+    type: str
+    target: int
+    sentence: Span
+
+
+class LocalLink(Struct, frozen=True, array_like=True, gc=False):
+    """A proposal that, in this document only, one name is short for another.
+
+    `short` and `full` index the mentions. The link covers every mention of the document that
+    has the spelling and type of `short`, and `full` is never itself the short side of a link.
+    """
+
+    short: int
+    full: int
+    reason: str
+
+
+class Content(Struct, frozen=True):
+    """A document as text, with headings written the Markdown way whatever the file kind."""
+
+    text: str = ""
+    title: str = ""
+    metadata: dict[str, str] = field(default_factory=dict[str, str])
+
+
+class Evidence(Struct, frozen=True, omit_defaults=True):
+    content: Content = Content()
+    sentences: tuple[Span, ...] = ()
+    passages: tuple[Span, ...] = ()
+    mentions: tuple[Mention, ...] = ()
+    relations: tuple[Relation, ...] = ()
+    links: tuple[LocalLink, ...] = ()
+    guessed_types: bool = False
+    """A model guessed the types, so the corpus may outvote them."""
+    attributes: dict[str, str] | None = None
+    """The other columns of a record. A record has one mention, and is its own scope."""
+
+
+Corpus = Mapping[str, Evidence]
+"""Evidence by document id."""
+
+
+class Name(Struct, frozen=True, order=True, omit_defaults=True, gc=False):
+    """The unit that is resolved. A scope is a document id, or empty for the whole corpus."""
+
+    spelling: str
+    type: str = UNTYPED
+    scope: str = ""
+
+    def within(self, scope: str) -> "Name":
+        return Name(self.spelling, self.type, scope)
+
+    def __str__(self) -> str:
+        details = [part for part in (self.type, self.scope and f"in {self.scope}") if part]
+        return f'"{self.spelling}"' + (f" ({', '.join(details)})" if details else "")

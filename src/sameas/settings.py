@@ -1,0 +1,29 @@
+"""The settings that a store keeps, so that a later run need not repeat them."""
+
+from enum import StrEnum
+
+from msgspec import Struct
+
+
+class Policy(StrEnum):
+    """What a run may do to the entities that exist already."""
+
+    PINNED = "pinned"
+    PREFERRED = "preferred"
+    FRESH = "fresh"
+
+
+class Redaction(StrEnum):
+    """A kind of text that is removed before anything is stored."""
+
+    SECRETS = "secrets"
+    CARDS = "cards"
+    EMAILS = "emails"
+    PHONES = "phones"
+
+
+class Settings(Struct, frozen=True):
+    extractor: str = "ner"
+    model: str = "dslim/bert-base-NER"
+    policy: Policy = Policy.PINNED
+    redact: frozenset[Redaction] = frozenset({Redaction.SECRETS, Redaction.CARDS})
