@@ -52,6 +52,21 @@ class Content(Struct, frozen=True):
     metadata: dict[str, str] = field(default_factory=dict[str, str])
 
 
+class ColumnRules(Struct, frozen=True, omit_defaults=True):
+    """What the user said about a table's columns."""
+
+    match_on: tuple[str, ...] = ()
+    ignore: tuple[str, ...] = ()
+    unique_within: str = ""
+
+
+class Record(Struct, frozen=True, omit_defaults=True):
+    """The cells of a row, as text, less its id, name and type. An empty cell is ""."""
+
+    cells: dict[str, str]
+    rules: ColumnRules = ColumnRules()
+
+
 class Evidence(Struct, frozen=True, omit_defaults=True):
     content: Content = Content()
     sentences: tuple[Span, ...] = ()
@@ -61,8 +76,8 @@ class Evidence(Struct, frozen=True, omit_defaults=True):
     links: tuple[LocalLink, ...] = ()
     guessed_types: bool = False
     """A model guessed the types, so the corpus may outvote them."""
-    attributes: dict[str, str] | None = None
-    """The other columns of a record. A record has one mention, and is its own scope."""
+    record: Record | None = None
+    """Set for a row that has more than a name. It has one mention, and is its own scope."""
 
 
 Corpus = Mapping[str, Evidence]

@@ -1,0 +1,1 @@
+"""What was decided, and the entities that follow from it. Pure: no I/O."""

@@ -1,0 +1,50 @@
+"""Disjoint groups of names that never unite two names held apart."""
+
+from collections.abc import Iterable, Sequence
+
+from sameas.evidence import Name
+from sameas.ledger.entries import Apart
+
+
+class Groups:
+    """Every name is in a group: one of its own, until it is united with another."""
+
+    def __init__(self, aparts: Iterable[Apart] = ()) -> None:
+        self._handles: dict[Name, Name] = {}
+        self._members: dict[Name, list[Name]] = {}
+        self._aparts: dict[Name, list[Apart]] = {}
+        for apart in aparts:
+            self._aparts.setdefault(apart.left, []).append(apart)
+            self._aparts.setdefault(apart.right, []).append(apart)
+
+    def handle(self, name: Name) -> Name:
+        """A member that stands for the group until the next union. It has no other meaning."""
+        return self._handles.get(name, name)
+
+    def together(self, left: Name, right: Name) -> bool:
+        return self.handle(left) == self.handle(right)
+
+    def members(self, name: Name) -> Sequence[Name]:
+        return self._members.get(self.handle(name), (name,))
+
+    def held_apart(self, left: Name, right: Name) -> list[Apart]:
+        """The verdicts that uniting the two groups would break."""
+        handles = {self.handle(left), self.handle(right)}
+        fewest = min((self._aparts.get(handle, []) for handle in handles), key=len)
+        return [v for v in fewest if {self.handle(v.left), self.handle(v.right)} == handles]
+
+    def unite(self, left: Name, right: Name) -> bool:
+        """Unite the two groups unless they are held apart. Say whether they are one now."""
+        large, small = self.handle(left), self.handle(right)
+        if large == small:
+            return True
+        if self._aparts and self.held_apart(large, small):
+            return False
+        if len(self.members(large)) < len(self.members(small)):
+            large, small = small, large
+        moved = self._members.pop(small, [small])
+        self._members.setdefault(large, [large]).extend(moved)
+        self._handles.update(dict.fromkeys(moved, large))
+        if small in self._aparts:
+            self._aparts.setdefault(large, []).extend(self._aparts.pop(small))
+        return True

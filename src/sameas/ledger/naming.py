@@ -1,0 +1,50 @@
+"""Which name each mention stands for."""
+
+from collections import Counter
+from dataclasses import dataclass
+
+from sameas.evidence import Corpus, Name
+from sameas.ledger.entries import Join, Reason, Rule
+from sameas.ledger.state import Ledger, Pins
+
+_SAME_SPELLING = (Reason("spelling", "the same spelling as in the other documents"),)
+
+
+@dataclass(frozen=True, slots=True)
+class Naming:
+    by_document: dict[str, list[Name]]
+    """The name of each mention, with the documents in order of id."""
+    links: dict[Name, Join]
+    """Joins that the evidence proposes. They are never pinned, so they follow every edit."""
+    counts: Counter[Name]
+
+
+def name_mentions(corpus: Corpus, pins: Pins, ledger: Ledger) -> Naming:
+    """A mention has its document's scope if anything speaks of it there, and else none."""
+    judged = ledger.judged_names()
+    placed_by_hand = {name for same in ledger.sames for name in (same.left, same.right)}
+    scopes = {name.scope for name in (*pins, *judged)}
+    naming = Naming({}, {}, Counter())
+    for document in sorted(corpus):
+        evidence = corpus[document]
+        shared = [Name(mention.spelling, mention.type) for mention in evidence.mentions]
+        local = {shared[link.short]: shared[link.short].within(document) for link in evidence.links}
+        links: dict[Name, Join] = {}
+        if evidence.record is not None:
+            local = {name: name.within(document) for name in shared}
+        elif document in scopes:
+            for name in dict.fromkeys(shared):
+                here = name.within(document)
+                if here in pins:
+                    local[name] = here
+                elif here in judged:
+                    local[name] = here
+                    links[here] = Join(here, name, Rule.KEY, _SAME_SPELLING)
+        names = [local.get(name, name) for name in shared]
+        for link in evidence.links:
+            short, full = names[link.short], names[link.full]
+            links[short] = Join(short, full, Rule.LOCAL, (Reason("local link", link.reason),))
+        naming.by_document[document] = names
+        naming.counts.update(names)
+        naming.links.update({n: join for n, join in links.items() if n not in placed_by_hand})
+    return naming

@@ -1,0 +1,1 @@
+"""Deciding which names are one thing. Pure: no I/O."""

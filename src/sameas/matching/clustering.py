@@ -1,0 +1,77 @@
+"""Growing groups one join at a time, under the constraints that no score can outweigh."""
+
+from collections.abc import Iterable
+from functools import cache
+from typing import NamedTuple
+
+from sameas.evidence import Name
+from sameas.ledger.groups import Groups
+from sameas.matching.matcher import Match, Matcher
+
+
+class Traits(NamedTuple):
+    """What a group brings to a join."""
+
+    exists: bool = False
+    types: frozenset[str] = frozenset()
+    exclusive: frozenset[str] = frozenset()
+    """Values of a column within which no row has a duplicate."""
+
+    @staticmethod
+    @cache
+    def of(type: str, *, exists: bool) -> "Traits":
+        return Traits(exists, frozenset({type} if type else ()))
+
+    def allows(self, other: "Traits") -> bool:
+        return (
+            not (self.exists and other.exists)
+            and not (self.types and other.types and self.types.isdisjoint(other.types))
+            and self.exclusive.isdisjoint(other.exclusive)
+        )
+
+    def plus(self, other: "Traits") -> "Traits":
+        return Traits(
+            self.exists or other.exists, self.types | other.types, self.exclusive | other.exclusive
+        )
+
+
+_NO_TRAITS = Traits()
+
+
+class Clustering:
+    def __init__(self, groups: Groups, traits: Iterable[tuple[Name, Traits]]) -> None:
+        self.groups = groups
+        self._traits: dict[Name, Traits] = {}
+        for name, own in traits:
+            handle = groups.handle(name)
+            self._traits[handle] = own.plus(self._traits[handle]) if handle in self._traits else own
+
+    def traits(self, name: Name) -> Traits:
+        return self._traits.get(self.groups.handle(name), _NO_TRAITS)
+
+    def may_join(self, left: Name, right: Name) -> bool:
+        return (
+            not self.groups.together(left, right)
+            and self.traits(left).allows(self.traits(right))
+            and not self.groups.held_apart(left, right)
+        )
+
+    def join(self, left: Name, right: Name) -> bool:
+        """Join the two groups if they are two and nothing forbids it. Say whether it did."""
+        if not self.may_join(left, right):
+            return False
+        traits = self.traits(left).plus(self.traits(right))
+        self.groups.unite(left, right)
+        self._traits[self.groups.handle(left)] = traits
+        return True
+
+    def join_sure(self, matches: Iterable[Match], matcher: Matcher) -> list[Match]:
+        """Join the strongest pairs first, where the groups fit as wholes. Return those joined."""
+        members = self.groups.members
+        return [
+            match
+            for match in sorted((m for m in matches if m.sure), key=lambda m: (-m.score, m))
+            if self.may_join(match.left, match.right)
+            and matcher.fits(members(match.left), members(match.right))
+            and self.join(match.left, match.right)
+        ]

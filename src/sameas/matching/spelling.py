@@ -1,0 +1,23 @@
+"""Which spelling names a new entity."""
+
+from collections.abc import Mapping
+
+from sameas.evidence import Name
+
+
+def spelling_rank(name: Name, counts: Mapping[Name, int]) -> tuple[object, ...]:
+    """Sort the best spelling first, by a rule that the order of arrival cannot affect."""
+    spelling = name.spelling
+    words = spelling.split()
+    return (
+        bool(name.scope),
+        -counts.get(name, 0),
+        "_" in spelling,
+        spelling.count(".") + spelling.count(","),
+        len(words) > 1 and spelling.isupper(),
+        -len(words),
+        # Lower case is how a term is written, and how a proper name is mistyped.
+        spelling.islower() != (len(words) > 1 and not name.type),
+        -len(spelling.encode()),
+        name,
+    )

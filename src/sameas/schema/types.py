@@ -1,0 +1,35 @@
+"""One vocabulary for the many spellings of a type."""
+
+from collections.abc import Iterable
+
+from msgspec.structs import replace
+
+from sameas.evidence import UNTYPED, Corpus, Evidence, Mention
+from sameas.schema import Schema
+
+_NO_TYPE = ("", "unknown", "unk", "none", "null", "n/a", "nan")
+
+
+def _fold(label: str) -> str:
+    return " ".join(label.casefold().replace("_", " ").split())
+
+
+def canonical_types(labels: Iterable[str], schema: Schema) -> dict[str, str]:
+    """Map each label to its type. One that the schema lacks is a type of its own."""
+    known = dict.fromkeys(_NO_TYPE, UNTYPED)
+    for name, type in schema.types.items():
+        known.update({_fold(label): name for label in (name, *type.synonyms)})
+    return {label: known.get(_fold(label), _fold(label)) for label in labels}
+
+
+def with_canonical_types(corpus: Corpus, schema: Schema) -> Corpus:
+    labels = {mention.type for evidence in corpus.values() for mention in evidence.mentions}
+    types = canonical_types(labels, schema)
+    if all(label == type for label, type in types.items()):
+        return corpus
+
+    def retyped(evidence: Evidence) -> Evidence:
+        mentions = (Mention(m.spelling, types[m.type], m.start, m.end) for m in evidence.mentions)
+        return replace(evidence, mentions=tuple(mentions))
+
+    return {document: retyped(evidence) for document, evidence in corpus.items()}
