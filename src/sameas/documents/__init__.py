@@ -1,0 +1,1 @@
+"""Bytes to text: screening, reading, redaction and chunking."""

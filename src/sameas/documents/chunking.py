@@ -1,0 +1,67 @@
+"""Text as sentences and passages, by offset."""
+
+import re
+from collections.abc import Iterator, Sequence
+
+import sentencex
+
+from sameas.documents.layout import HEADING, LIST_MARKER, blocks
+from sameas.evidence import Span
+
+PASSAGE_LENGTH = 1_000
+LONGEST_SENTENCE = 5_000
+
+_TRIMMED = re.compile(r"\S(?:.*\S)?", re.DOTALL)
+
+
+def split_sentences(text: str) -> tuple[Span, ...]:
+    """Trimmed spans that do not overlap, and together hold all that is not blank."""
+    sentences: list[Span] = []
+    for block, is_prose in blocks(text):
+        start = block.start
+        for end in _sentence_ends(text, block, is_prose):
+            if trimmed := _TRIMMED.search(text, start, end):
+                sentences.append(Span(*trimmed.span()))
+            start = end
+    return tuple(sentences)
+
+
+def group_passages(text: str, sentences: Sequence[Span]) -> tuple[Span, ...]:
+    """Runs of whole sentences. A heading starts one, and stays with a heading just above it."""
+    passages: list[Span] = []
+    after_heading = False
+    for sentence in sentences:
+        is_heading = HEADING.match(text, sentence.start) is not None
+        fits = passages and sentence.end - passages[-1].start <= PASSAGE_LENGTH
+        if fits and (after_heading or not is_heading):
+            passages[-1] = Span(passages[-1].start, sentence.end)
+        else:
+            passages.append(sentence)
+        after_heading = is_heading
+    return tuple(passages)
+
+
+def _sentence_ends(text: str, block: Span, is_prose: bool) -> Iterator[int]:
+    """Look at one window at a time, which bounds both the work and a sentence's length."""
+    marker = LIST_MARKER.match(text, block.start, block.end)
+    start = marker.end() if marker else block.start
+    while True:
+        window = text[start : min(start + LONGEST_SENTENCE, block.end)]
+        ends = _inner_ends(window) if is_prose else []
+        if start + len(window) == block.end:
+            yield from (start + end for end in [*ends, len(window)])
+            return
+        # What follows the last end is cut short, and may have misled the splitter.
+        ends = ends[:-1] or ends or [_least_harmful_cut(window)]
+        yield from (start + end for end in ends)
+        start += ends[-1]
+
+
+def _inner_ends(prose: str) -> list[int]:
+    found = sentencex.get_sentence_boundaries("en", prose.replace("\n", " "))
+    return [sentence["end_index"] for sentence in found[:-1]]
+
+
+def _least_harmful_cut(window: str) -> int:
+    cuts = (window.rfind(mark, len(window) // 2) + 1 for mark in ".|;,\n ")
+    return next(filter(None, cuts), len(window))

@@ -1,0 +1,70 @@
+"""Which line breaks end a stretch of text, and which only wrap it."""
+
+import re
+from collections.abc import Iterator, Sequence
+from itertools import pairwise
+
+from sameas.evidence import Span
+
+HEADING = re.compile(r"^(?:#{1,6}[ \t]|\w.{0,200}\n(?:={3,}|-{3,})[ \t]*$)", re.MULTILINE)
+LIST_MARKER = re.compile(r"[ \t>]*(?:[-*+•◦▪–]|\d{1,3}[.)]|\(?[a-z]\))[ \t]+")
+
+_LINE = re.compile(r"^.*$", re.MULTILINE)
+_FENCE = re.compile(r"[ \t]*(?:```[^`]*$|~~~)")
+_STANDS_ALONE = re.compile(r"[ \t]*\||.*(?: \| |\S\t)|[\s>=*_-]*$")
+"""A table row, a rule or a blank line."""
+_FIRST_WORD = re.compile(r"[\s>]*(\S*)")
+
+_WIDEST_WRAP = 132
+_NARROWEST_WRAP = 25
+_USUAL_WRAP = 60
+
+
+def blocks(text: str) -> Iterator[tuple[Span, bool]]:
+    """Stretches that no sentence crosses, each with whether it is prose, and so may hold several."""
+    run: list[re.Match[str]] = []
+    in_code = False
+    for line in _LINE.finditer(text):
+        is_fence = _FENCE.match(line[0]) is not None
+        if in_code or is_fence or HEADING.match(text, line.start()) or _STANDS_ALONE.match(line[0]):
+            yield from _paragraphs(run)
+            yield Span(*line.span()), False
+            run = []
+            in_code ^= is_fence
+        else:
+            run.append(line)
+    yield from _paragraphs(run)
+
+
+def _paragraphs(run: Sequence[re.Match[str]]) -> Iterator[tuple[Span, bool]]:
+    if not run:
+        return
+    width = _wrap_width([line[0] for line in run])
+    start = run[0].start()
+    for above, below in pairwise(run):
+        if not (width and _wraps(above[0], below[0], width)):
+            yield Span(start, above.end()), True
+            start = below.start()
+    yield Span(start, run[-1].end()), True
+
+
+def _wrap_width(lines: Sequence[str]) -> int | None:
+    """The column at which these lines were wrapped, or None if each stands for itself."""
+    # A line runs over where it holds a long link, so only one with many words counts as long.
+    if any(len(line) > _WIDEST_WRAP and line.count(" ") > _WIDEST_WRAP // 6 for line in lines):
+        return None
+    width = max((len(line) for line in lines if len(line) <= _WIDEST_WRAP), default=_WIDEST_WRAP)
+    runs_on = any(_first_word(line)[:1].islower() for line in lines[1:])
+    return width if width >= (_NARROWEST_WRAP if runs_on else _USUAL_WRAP) else None
+
+
+def _wraps(above: str, below: str, width: int) -> bool:
+    if LIST_MARKER.match(below):
+        return False
+    word = _first_word(below)
+    was_full = len(above) + 1 + len(word) > 0.8 * min(width, 80)
+    return was_full or word[:1].islower() or above.endswith(",")
+
+
+def _first_word(line: str) -> str:
+    return match[1] if (match := _FIRST_WORD.match(line)) else ""

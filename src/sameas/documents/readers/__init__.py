@@ -1,0 +1,1 @@
+"""One module for each file kind. Each has `read(data: bytes) -> Content`."""

@@ -1,0 +1,65 @@
+"""Markdown. Front matter becomes metadata, and the rest stays as it is written."""
+
+import re
+import tomllib
+from collections.abc import Iterator
+from typing import cast
+
+import yaml
+
+from sameas.documents.readers.text import decode
+from sameas.evidence import Content
+
+_FRONT_MATTER = re.compile(
+    r"(?P<fence>---|\+\+\+)[ \t]*\n(?P<fields>.{0,100000}?)^(?:(?P=fence)|\.\.\.)[ \t]*(?:\n+|\Z)",
+    re.DOTALL | re.MULTILINE,
+)
+_OPENING_HEADING = re.compile(r"\s*# +(.+)")
+
+
+class _PlainLoader(yaml.BaseLoader):
+    """Keeps every value as it is spelled, and lets no alias multiply the input."""
+
+    def construct_object(self, node: yaml.Node, deep: bool = False) -> object:
+        if isinstance(node, yaml.CollectionNode) and node in self.constructed_objects:
+            return ""
+        return super().construct_object(node, deep)  # pyright: ignore
+
+
+def read(data: bytes) -> Content:
+    text = re.sub(r"\r\n?", "\n", decode(data))
+    metadata: dict[str, str] = {}
+    if (block := _FRONT_MATTER.match(text)) and (fields := _fields(block)) is not None:
+        text, metadata = text[block.end() :], dict(_flatten(fields))
+    heading = _OPENING_HEADING.match(text)
+    return Content(text, metadata.get("title") or (heading[1] if heading else ""), metadata)
+
+
+def _fields(block: re.Match[str]) -> dict[str, object] | None:
+    """None where the block is not front matter after all, so that it stays in the text."""
+    source = block["fields"]
+    try:
+        fields = (
+            tomllib.loads(source) if block["fence"] == "+++" else yaml.load(source, _PlainLoader)
+        )
+    except (tomllib.TOMLDecodeError, yaml.YAMLError, RecursionError):
+        return None
+    if not source.strip():
+        return {}
+    return cast(dict[str, object], fields) if isinstance(fields, dict) else None
+
+
+def _flatten(fields: dict[str, object], prefix: str = "") -> Iterator[tuple[str, str]]:
+    for key, value in fields.items():
+        if isinstance(value, dict):
+            yield from _flatten(cast(dict[str, object], value), f"{prefix}{key}.")
+        else:
+            yield prefix + key, _spelled(value)
+
+
+def _spelled(value: object) -> str:
+    if isinstance(value, list):
+        return ", ".join(map(_spelled, cast(list[object], value)))
+    if isinstance(value, dict):
+        return ", ".join(map(": ".join, _flatten(cast(dict[str, object], value))))
+    return str(value)

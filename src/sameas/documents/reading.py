@@ -1,0 +1,54 @@
+"""A file's bytes as text, whatever its kind."""
+
+import re
+import warnings
+from importlib import import_module
+
+from sameas.documents.limits import MAX_CHARACTERS, MAX_FILE_BYTES, enforce
+from sameas.documents.screening import KINDS
+from sameas.errors import SameasError, Skipped, Unreadable
+from sameas.evidence import Content
+
+VERSION = 1
+"""Part of the cache key: raise it when reading, redaction or chunking gives other output."""
+
+_LINE_BREAK = re.compile(r"\r\n?|[\v\f\x85\u2028\u2029]")
+_INVISIBLE = re.compile(r"[\x00-\x08\x0e-\x1f\x7f\xad\ufeff\ufffe\uffff]")
+
+
+def read(data: bytes, kind: str) -> Content:
+    """Raises `Skipped` if the file holds no text, and `Unreadable` if it cannot be read."""
+    if kind not in KINDS.values():
+        raise Skipped("files of this kind are not read")
+    enforce(len(data), MAX_FILE_BYTES, "bytes")
+    reader = import_module(f"sameas.documents.readers.{kind}")
+    try:
+        with warnings.catch_warnings(action="ignore"):  # They concern styling, never text.
+            content: Content = reader.read(data)
+    except SameasError:
+        raise
+    except MemoryError as error:
+        raise Unreadable("too large for the memory at hand; split it into smaller files") from error
+    except Exception as error:
+        # Parsers raise all sorts on damaged input, and their messages may quote unredacted text.
+        raise Unreadable(
+            f"corrupt, or not a {kind.upper()} file ({type(error).__name__}); "
+            "check that it opens, and save it again"
+        ) from error
+
+    enforce(len(content.text), MAX_CHARACTERS, "characters of text")
+    text = _storable(content.text)
+    if not text.strip():
+        raise Skipped("it holds no text")
+    metadata = {_storable(key): _storable(value) for key, value in content.metadata.items()}
+    return Content(
+        text,
+        " ".join(_storable(content.title).split()),
+        {key: value.strip() for key, value in metadata.items() if value.strip()},
+    )
+
+
+def _storable(text: str) -> str:
+    """One kind of newline, no control characters, and surrogates paired up or replaced."""
+    text = text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
+    return _INVISIBLE.sub("", _LINE_BREAK.sub("\n", text))
