@@ -4,15 +4,32 @@ from functools import cache
 from importlib.resources import files
 
 import msgspec
-from msgspec import Struct
+from msgspec import Struct, field
 
 
 class EntityType(Struct, frozen=True, forbid_unknown_fields=True):
     synonyms: tuple[str, ...] = ()
 
 
+class RelationType(Struct, frozen=True, forbid_unknown_fields=True):
+    """A kind of edge, and the wordings that state it. `default.toml` explains the notation."""
+
+    source: tuple[str, ...] = ()
+    """The entity types that an edge may leave; none means any."""
+    target: tuple[str, ...] = ()
+    clauses: tuple[str, ...] = ()
+    """Patterns whose first name is the subject of a verb."""
+    phrases: tuple[str, ...] = ()
+    """Patterns that hold wherever they stand in a sentence."""
+    terms: bool = False
+    """The clauses also join lower-case terms, such as "rate limiter"."""
+
+
 class Schema(Struct, frozen=True, forbid_unknown_fields=True):
     types: dict[str, EntityType]
+    relations: dict[str, RelationType] = field(default_factory=dict[str, RelationType])
+    words: dict[str, tuple[str, ...]] = field(default_factory=dict[str, tuple[str, ...]])
+    """Named lists of wordings, which a pattern uses as `$name`."""
 
 
 @cache

@@ -1,0 +1,86 @@
+"""A document as the extractors see it: sentences of words, less whatever is not language."""
+
+from collections.abc import Iterator, Sequence
+from functools import cached_property
+from typing import NamedTuple
+
+import regex
+
+from sameas.evidence import Span
+from sameas.extract.english import ENGLISH
+
+HIDDEN = "\0"
+"""Stands in for each hidden character, so that offsets hold and no name can span the gap."""
+
+_NOT_LANGUAGE = regex.compile(
+    r"""
+      ^[ \t>]*+ (?P<fence>`{3,}+(?=[^`\n]*+$)|~{3,}+) (?s:.*?) (?:^[ \t>]*+(?P=fence)[`~]*+|\Z)
+    | (?<![\w+.-]) (?:[a-zA-Z][\w+.-]{0,30}+://|www\.|mailto:) [^\s<>"`]*[^\s<>"`.,;:!?)\]]
+    | (?<![\w.+-]) [\w.+-]++ @ [\w-]++ (?:\.[\w-]++)++
+    | (?<![\w.-]) [\w-]++ (?:\.[\w-]++){0,4} \.(?:com|org|net|io|gov|edu|co|ly) / [^\s<>"`)\]]*+
+    | (?<=\]\() [^\s()]++ (?=\))
+    | \[redacted\]
+    | &(?:\#\d++|\#x\p{Hex}++|[a-z]{2,8});
+    """,
+    regex.VERBOSE | regex.MULTILINE,
+)
+
+TOKEN = regex.compile(
+    r"""
+      (?:\p{Lu}\.){2,}+ (?!\p{L}) | \p{Lu} (?:\.\p{Lu})++ \b        # I.B.M.
+    | ['’][sS]\b
+    | \w++ (?: (?: [-&] | ['’](?![sS]\b) ) \w++                    # AT&T, O'Neill, co-founder
+             | \. (?: \d | \p{Ll} ) \w*+ )*+                       # 3.11, Node.js
+           (?: (?<=\b\p{L}) (?:\+\+|\#) (?!\w) )?                  # C++
+    | \0++ | \S
+    """,
+    regex.VERBOSE,
+)
+_HEADING = regex.compile(r"^\#{1,6}[ \t]+(.*[^\s#])", regex.MULTILINE)
+
+
+class Token(NamedTuple):
+    start: int
+    end: int
+    text: str
+
+    @property
+    def folded(self) -> str:
+        return self.text.lower().replace("’", "'")
+
+    @property
+    def is_word(self) -> bool:
+        return self.text[0].isalnum() or self.text[0] == "_"
+
+
+class Prose:
+    def __init__(self, text: str, sentences: Sequence[Span]) -> None:
+        self.text = _NOT_LANGUAGE.sub(lambda found: HIDDEN * len(found[0]), text)
+        self.sentences = sentences
+
+    def tokens(self, start: int, end: int) -> list[Token]:
+        return [Token(*found.span(), found[0]) for found in TOKEN.finditer(self.text, start, end)]
+
+    def spelling(self, start: int, end: int) -> str:
+        return " ".join(self.text[start:end].split())
+
+    @cached_property
+    def sentence_tokens(self) -> list[list[Token]]:
+        return [self.tokens(sentence.start, sentence.end) for sentence in self.sentences]
+
+    def headings(self) -> Iterator[Span]:
+        return (Span(*found.span(1)) for found in _HEADING.finditer(self.text))
+
+    def is_common(self, word: str) -> bool:
+        """Tell whether this is an everyday word, or one that the document writes in lower case."""
+        word = word.lower()
+        return word in self._lower_case_words or ENGLISH.is_everyday(word)
+
+    @cached_property
+    def _lower_case_words(self) -> set[str]:
+        return {
+            token.text
+            for tokens in self.sentence_tokens
+            for token in tokens
+            if token.text.islower()
+        }

@@ -1,0 +1,28 @@
+"""The extractor that needs no model: capital letters, identifiers and patterns."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+from sameas.evidence import Span
+from sameas.extract.capitals import capitalised_names
+from sameas.extract.finish import finish
+from sameas.extract.fingerprint import fingerprint_of
+from sameas.extract.prose import Prose
+from sameas.extract.protocol import Extraction
+from sameas.schema import Schema, default_schema
+
+
+@dataclass(frozen=True, slots=True)
+class RulesExtractor:
+    schema: Schema = field(default_factory=default_schema, repr=False)
+
+    @property
+    def name(self) -> str:
+        return "rules"
+
+    def fingerprint(self) -> str:
+        return fingerprint_of(self.name, self.schema)
+
+    def extract(self, text: str, sentences: Sequence[Span]) -> Extraction:
+        prose = Prose(text, sentences)
+        return finish(prose, capitalised_names(prose), self.schema)

@@ -1,0 +1,24 @@
+"""Finding known spellings again."""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+
+from sameas.extract.found import Found
+from sameas.extract.prose import TOKEN, Token
+
+
+def spot(
+    spellings: Iterable[str],
+    stretches: Iterable[Sequence[Token]],
+    fold: Callable[[str], str] = str,
+) -> Iterator[Found]:
+    """Yield every whole-word occurrence, in time that does not grow with the spellings."""
+    wanted = {tuple(map(fold, TOKEN.findall(spelling))) for spelling in spellings}
+    beginnings = {words[:length] for words in wanted for length in range(1, len(words) + 1)}
+    for tokens in stretches if wanted else ():
+        folded = tuple(fold(token.text) for token in tokens)
+        for start in range(len(tokens)):
+            end = start + 1
+            while end <= len(tokens) and folded[start:end] in beginnings:
+                if folded[start:end] in wanted:
+                    yield Found(tokens[start].start, tokens[end - 1].end)
+                end += 1

@@ -1,0 +1,92 @@
+"""Trimming a candidate down to the name in it, if it holds one."""
+
+from collections.abc import Iterable, Iterator
+
+import regex
+
+from sameas.extract.english import ENGLISH
+from sameas.extract.found import Found
+from sameas.extract.prose import Prose, Token
+
+_MOST_WORDS = 12
+_UNBROKEN = regex.compile(r'[^\0|`"“”()\[\]{}<>*;—]+')
+_LOWER_CASE_SUFFIX = regex.compile(r"(?:-\p{Ll}{3,})+$|['’](?:ll|d|ve|re|m)$")
+_LOWER_CASE_PREFIX = regex.compile(r"(?:anti|ex|mid|non|post|pre|pro|then)-(?=\p{Lu})")
+_COMPASS = frozenset({"north", "south", "east", "west", "central", "native"})
+
+
+def tidy(prose: Prose, candidates: Iterable[Found]) -> Iterator[Found]:
+    for candidate in candidates:
+        for piece in _UNBROKEN.finditer(prose.text, candidate.start, candidate.end):
+            if not (tokens := _trim(prose.tokens(*piece.span()))):
+                continue
+            start, end = _less_affixes(tokens[0], tokens[-1])
+            if _is_name(prose, prose.tokens(start, end)):
+                yield candidate._replace(start=start, end=end)
+
+
+def _trim(tokens: list[Token]) -> list[Token]:
+    first, last = 0, len(tokens) - 1
+    while first <= last and (_is_loose(tokens[first]) or _is_preamble(tokens[first])):
+        first += 1
+    while first <= last and _is_loose(tokens[last]):
+        last -= 1
+    return tokens[first : last + 1]
+
+
+def _is_loose(token: Token) -> bool:
+    """Punctuation, a possessive, or a small word left hanging."""
+    is_small = token.text in ENGLISH.grammar or token.text in ("s", "&")
+    return is_small or not token.text.strip("_")[:1].isalnum()
+
+
+def _is_preamble(token: Token) -> bool:
+    return token.text == "The" or (token.text.istitle() and token.folded in ENGLISH.honorifics)
+
+
+def _less_affixes(first: Token, last: Token) -> tuple[int, int]:
+    """Leave "London" of "London-based", and "Google" of "ex-Google"."""
+    prefix = _LOWER_CASE_PREFIX.match(first.text)
+    suffix = _LOWER_CASE_SUFFIX.search(last.text) if not last.text.islower() else None
+    return first.start + len(prefix[0] if prefix else ""), last.end - len(
+        suffix[0] if suffix else ""
+    )
+
+
+def _is_name(prose: Prose, tokens: list[Token]) -> bool:
+    words = [token for token in tokens if any(map(str.isalpha, token.text))]
+    if (
+        not 0 < len(words) <= _MOST_WORDS
+        or prose.text[tokens[0].start - 1 : tokens[0].start] == "@"
+    ):
+        return False
+    if all(map(_names_nothing, words)) or _is_nationality([word.folded for word in words]):
+        return False
+    return len(tokens) > 1 or not _is_plain_word(prose, words[0])
+
+
+def _names_nothing(word: Token) -> bool:
+    lists = (ENGLISH.calendar, ENGLISH.abbreviations, ENGLISH.roles)
+    is_quantity = word.text[0].isdigit() and word.folded.lstrip("0123456789.") in lists[1]
+    return is_quantity or any(word.folded in words for words in lists)
+
+
+def _is_nationality(words: list[str]) -> bool:
+    parts = [part for word in words for part in word.split("-")]
+    nations = [part for part in parts if part not in _COMPASS]
+    return bool(nations) and all(
+        part in ENGLISH.nationalities or part.removesuffix("s") in ENGLISH.nationalities
+        for part in nations
+    )
+
+
+def _is_plain_word(prose: Prose, word: Token) -> bool:
+    if word.text.isupper() and len(word.text) > 1:  # "US" and "WHO" are names, "FREE" is not
+        return len(word.text) > 3 and ENGLISH.is_everyday(word.folded)
+    is_letter = len(word.text) == 1 and word.text.isascii()
+    return (
+        is_letter
+        or word.text.islower()
+        or ENGLISH.is_grammar(word.folded)
+        or ENGLISH.is_vague(word.folded)
+    )
