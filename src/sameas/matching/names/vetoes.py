@@ -1,0 +1,182 @@
+"""Differences that no likeness outweighs."""
+
+import re
+from collections.abc import Callable
+from functools import lru_cache
+from typing import NamedTuple
+
+from sameas.evidence import Name
+from sameas.ledger.entries import Reason
+from sameas.matching.keys import key
+from sameas.matching.names.parts import take_apart
+from sameas.matching.names.wordlists import (
+    ANY_COMPANY,
+    CONTRASTS,
+    NUMBER_WORDS,
+    OPPOSITE_PREFIXES,
+    PARTICLES,
+    PERSON,
+)
+
+_ROMAN = {
+    tens + ones: str(10 * ten + one)
+    for ten, tens in enumerate(("", "x", "xx", "xxx", "xl"))
+    for one, ones in enumerate(("", "i", "ii", "iii", "iv", "v", "vi", "vii", "viii", "ix"))
+    if ten or one
+}
+_NUMBER = re.compile(r"-?[0-9][0-9.]*")
+_SYMBOL = re.compile(r"[+#*]|-$")
+_YEAR = re.compile(r"[12][0-9]{3}")
+
+
+class _Marks(NamedTuple):
+    """What tells a name from its siblings."""
+
+    words: frozenset[str]
+    numbers: frozenset[str]
+    symbols: str
+    generation: str
+    legal_forms: frozenset[str]
+    qualifier: frozenset[str]
+
+
+def veto(left: Name, right: Name) -> Reason | None:
+    """Why the two names cannot be one thing, if their spellings say so. Types are not compared."""
+    return _first_objection(_VETOES, left, right)
+
+
+def caution(left: Name, right: Name) -> Reason | None:
+    """Why only a person may join two names that no veto parts, however well they score."""
+    return _first_objection(_CAUTIONS, left, right)
+
+
+_Check = Callable[[_Marks, _Marks], str | None]
+
+
+def _first_objection(checks: dict[str, _Check], left: Name, right: Name) -> Reason | None:
+    type = left.type or right.type
+    a, b = _marks(left.spelling, type), _marks(right.spelling, right.type or type)
+    for feature, check in checks.items():
+        if (why := check(a, b)) and key(left.spelling) != key(right.spelling):
+            return Reason(feature, why)
+    return None
+
+
+@lru_cache(maxsize=1 << 16)
+def _marks(spelling: str, type: str) -> _Marks:
+    core, qualifier, legal_forms, generation, _ = take_apart(spelling, type)
+    return _Marks(
+        frozenset(core),
+        frozenset(_numbers(core, type) + _numbers(qualifier, type)),
+        "".join(symbol for word in core for symbol in _SYMBOL.findall(word)),
+        generation,
+        frozenset(legal_forms) - {ANY_COMPANY},
+        frozenset(qualifier) - PARTICLES,
+    )
+
+
+def _numbers(words: list[str], type: str) -> list[str]:
+    numbers: list[str] = []
+    for at, word in enumerate(words):
+        if digits := _NUMBER.match(word):
+            number = digits[0].removesuffix(".0")
+            if len(number) == 2 and at and _YEAR.fullmatch(words[at - 1]):  # 2012-13
+                number = words[at - 1][:2] + number
+            numbers.append(number.lstrip("0") or "0")
+        elif word in NUMBER_WORDS and type != PERSON:
+            numbers.append(NUMBER_WORDS[word])
+        elif word in _ROMAN and _is_numeral(words, at, type):
+            numbers.append(_ROMAN[word])
+    return numbers
+
+
+def _is_numeral(words: list[str], at: int, type: str) -> bool:
+    """I, V and X are also initials and words, and Xi is a name."""
+    ends_the_name = at > 0 and words[at + 1 : at + 2] in ([], ["of"])
+    return ends_the_name or (len(words[at]) > 1 and type != PERSON and len(words) > 1)
+
+
+def _each_has_its_own(a: frozenset[str], b: frozenset[str]) -> bool:
+    return not (a <= b or b <= a)
+
+
+def _versus(what: str, a: frozenset[str], b: frozenset[str]) -> str:
+    return f"{what} differ: {' '.join(sorted(a - b))} and {' '.join(sorted(b - a))}"
+
+
+def _numbers_differ(a: _Marks, b: _Marks) -> str | None:
+    differ = _each_has_its_own(a.numbers, b.numbers)
+    return _versus("the numbers", a.numbers, b.numbers) if differ else None
+
+
+def _generations_differ(a: _Marks, b: _Marks) -> str | None:
+    differ = a.generation and b.generation and a.generation != b.generation
+    return f"the generations differ: {a.generation} and {b.generation}" if differ else None
+
+
+def _letters_differ(a: _Marks, b: _Marks) -> str | None:
+    differ = _each_has_its_own(a.words, b.words) and all(
+        len(word) == 1 and word.isalpha() and word.islower() for word in a.words ^ b.words
+    )
+    return _versus("the letters", a.words, b.words) if differ else None
+
+
+def _symbols_differ(a: _Marks, b: _Marks) -> str | None:
+    if a.symbols == b.symbols:
+        return None
+    left, right = ({word.rstrip("+#*-") for word in marks.words} - {""} for marks in (a, b))
+    differ = left == right or (a.symbols and b.symbols)
+    return (
+        f"the symbols differ: {a.symbols or 'none'} and {b.symbols or 'none'}" if differ else None
+    )
+
+
+def _legal_forms_differ(a: _Marks, b: _Marks) -> str | None:
+    differ = _each_has_its_own(a.legal_forms, b.legal_forms)
+    return _versus("the legal forms", a.legal_forms, b.legal_forms) if differ else None
+
+
+def _qualifiers_differ(a: _Marks, b: _Marks) -> str | None:
+    differ = a.words == b.words and _each_has_its_own(a.qualifier, b.qualifier)
+    return _versus("the words in brackets", a.qualifier, b.qualifier) if differ else None
+
+
+def _words_are_opposed(a: _Marks, b: _Marks) -> str | None:
+    left, right = a.words - b.words, b.words - a.words
+    if len(left) != 1 or len(right) != 1:
+        return None
+    (x,), (y,) = left, right
+    opposed = any(x in group and group.get(y, group[x]) != group[x] for group in CONTRASTS) or any(
+        len(one) >= len(p) + 4 and one.startswith(p) and other == q + one[len(p) :]
+        for one, other in ((x, y), (y, x))
+        for p, q in OPPOSITE_PREFIXES
+    )
+    return f"opposite words: {x} and {y}" if opposed else None
+
+
+def _one_generation(a: _Marks, b: _Marks) -> str | None:
+    return "only one names a generation" if a.generation != b.generation else None
+
+
+def _one_number(a: _Marks, b: _Marks) -> str | None:
+    return "one has a number that the other lacks" if a.numbers != b.numbers else None
+
+
+def _one_symbol(a: _Marks, b: _Marks) -> str | None:
+    return "one has a symbol that the other lacks" if a.symbols != b.symbols else None
+
+
+_VETOES: dict[str, _Check] = {
+    "number": _numbers_differ,
+    "generation": _generations_differ,
+    "letter": _letters_differ,
+    "symbol": _symbols_differ,
+    "legal form": _legal_forms_differ,
+    "qualifier": _qualifiers_differ,
+    "opposites": _words_are_opposed,
+}
+_CAUTIONS: dict[str, _Check] = {
+    "generation": _one_generation,
+    "number": _one_number,
+    "symbol": _one_symbol,
+}
