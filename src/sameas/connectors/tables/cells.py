@@ -1,0 +1,97 @@
+"""One spelling for each value, whichever format or library it came from."""
+
+import re
+from collections.abc import Iterable, Mapping
+from datetime import date, datetime, time
+from decimal import Decimal
+from typing import Any, cast
+
+import msgspec
+
+_UNSTORABLE = re.compile("[\0\ud800-\udfff]")
+_EXACT_INTEGERS = 2**53
+# A number format made only of digit places and fixed text: 00000, 000-00-0000, "ID-"000.
+_MASK_PART = re.compile(r'(0)|"([^"]*)"|\\(.)|([-+() ])')
+_MASK = re.compile(f"(?:{_MASK_PART.pattern})+")
+
+
+def text(value: object) -> str:
+    """The value as trimmed text that is fit to compare and to store."""
+    if not isinstance(value, str):
+        value = native(value)
+        if isinstance(value, list | tuple):
+            return ", ".join(filter(None, map(text, cast(Iterable[object], value))))
+        if isinstance(value, set | frozenset):
+            return text(sorted(map(text, cast(Iterable[object], value))))
+        if isinstance(value, Mapping):
+            items = cast(Mapping[object, object], value).items()
+            return text(sorted(f"{key}: {text(item)}" for key, item in items if text(item)))
+        value = spell(value)
+    return _UNSTORABLE.sub("", value).strip()
+
+
+def spell(value: object) -> str:
+    """The whole value, for a cell that can hold only text. What is nested becomes JSON."""
+    if isinstance(value, str):
+        return value
+    match value := native(value):
+        case None:
+            return ""
+        case bool():
+            return str(value).lower()
+        case float() if value.is_integer() and abs(value) <= _EXACT_INTEGERS:
+            return str(int(value))
+        case datetime() if value.tzinfo is None:
+            return value.isoformat().removesuffix("T00:00:00")
+        case date() | time():
+            return value.isoformat()
+        case bytes():
+            return value.decode(errors="backslashreplace")
+        case list() | tuple() | set() | dict():
+            return to_json(cast(object, value)).decode()
+        case _:
+            return str(value)
+
+
+def native(value: Any) -> object:
+    """Python's own value for one of NumPy's or pandas', and None for every kind of missing."""
+    if type(value).__name__ in ("NAType", "NaTType"):
+        return None
+    if hasattr(value, "tolist"):
+        value = value.astype("M8[us]") if value.__class__.__name__ == "datetime64" else value
+        value = value.tolist()
+    return None if isinstance(value, float | Decimal) and value != value else value
+
+
+def to_json(value: object) -> bytes:
+    try:
+        return _ENCODER.encode(value)
+    except UnicodeEncodeError:
+        # Half of a surrogate pair exists only as an escape, which msgspec will not write.
+        import json
+
+        return json.dumps(value, default=spell, separators=(",", ":")).encode()
+
+
+def _encodable(value: object) -> object:
+    plain = native(value)
+    return spell(value) if plain is value else plain
+
+
+_ENCODER = msgspec.json.Encoder(enc_hook=_encodable, decimal_format="number")
+
+
+def as_displayed(value: object, number_format: str) -> object:
+    """The code that a spreadsheet shows for a whole number: 7 under `000` is "007"."""
+    if type(value) is not int or value < 0 or not _MASK.fullmatch(number_format):
+        return value
+    parts: list[tuple[str, ...]] = _MASK_PART.findall(number_format)
+    places = [index for index, part in enumerate(parts) if part[0]]
+    if not places or number_format == "0":
+        return value
+    shown = ["".join(part) for part in parts]
+    digits = str(value).zfill(len(places))
+    spare = len(digits) - len(places)
+    for place, digit in zip(places, [digits[: spare + 1], *digits[spare + 1 :]], strict=True):
+        shown[place] = digit
+    return "".join(shown)

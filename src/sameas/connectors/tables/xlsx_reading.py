@@ -1,0 +1,110 @@
+"""A table from a sheet of an Excel workbook."""
+
+import re
+import warnings
+from collections.abc import Collection, Generator, Iterator
+from contextlib import closing, contextmanager
+from dataclasses import replace
+from io import BytesIO
+from typing import Any, cast
+
+from openpyxl import load_workbook
+
+from sameas.connectors.tables import grid
+from sameas.connectors.tables.grid import Row
+from sameas.connectors.tables.headings import MissingColumn, fold, hold, listed
+from sameas.connectors.tables.table import Table
+from sameas.documents.readers.office import unpack
+from sameas.errors import SameasError, Unreadable
+
+# Only what must be escaped: openpyxl has already undone the escape of a shared string's "_x0020_".
+_ESCAPE = re.compile(r"_x(00[01][0-9A-F]|005F|D[89A-F][0-9A-F]{2}|FFF[EF])_")
+
+
+def read(data: bytes, name: str, expect: Collection[str], sheet: str | None) -> Table:
+    try:
+        archive = unpack(data)
+        with _sheets(archive, values=True) as sheets:
+            title, header = _choose(sheets, name, expect, sheet)
+        return _read_sheet(archive, name, expect, title, header)
+    except SameasError:
+        raise
+    except Exception as error:  # A damaged archive surfaces as any of a dozen kinds of error.
+        raise Unreadable(
+            f"it is damaged or not an Excel workbook ({error}); save it again as .xlsx or .csv"
+        ) from error
+
+
+@contextmanager
+def _sheets(archive: BytesIO, *, values: bool) -> Generator[dict[str, Any]]:
+    """The sheets by title, with either the formulas or their saved values."""
+    with warnings.catch_warnings(action="ignore"):  # About styles and features that we skip.
+        book = load_workbook(archive, read_only=True, data_only=values, keep_links=False)
+        with closing(book):
+            sheets = {sheet.title: sheet for sheet in cast(list[Any], book.worksheets)}
+            for sheet in sheets.values():
+                sheet.reset_dimensions()  # Often declared too small, which would lose rows.
+            yield sheets
+
+
+def _choose(
+    sheets: dict[str, Any], name: str, expect: Collection[str], wanted: str | None
+) -> tuple[str, Row]:
+    titles = list(sheets)
+    if wanted is not None:
+        titles = [wanted] if wanted in sheets else [t for t in sheets if fold(t) == fold(wanted)]
+        if not titles:
+            raise Unreadable(f"it has no sheet {wanted!r}; choose one of {listed(sheets)}")
+    headers = {t: header for t in titles if (header := grid.find_header(_rows(sheets[t]), expect))}
+    shown = [title for title in headers if sheets[title].sheet_state == "visible"] or list(headers)
+    if len(shown) > 1:
+        raise Unreadable(f"the sheets {listed(shown)} could each be the table; choose one sheet")
+    if shown:
+        return shown[0], headers[shown[0]]
+    for title in titles:
+        if found := grid.likeliest_headings(_rows(sheets[title])):
+            raise MissingColumn(f"{name} (sheet {title!r})", expect, found)
+    raise Unreadable("it is empty; a table needs at least a header")
+
+
+def _rows(sheet: Any) -> Iterator[Row]:
+    for number, values in enumerate(sheet.iter_rows(values_only=True), 1):
+        yield Row(number, [_unescape(value) for value in values])
+
+
+def _read_sheet(
+    archive: BytesIO, name: str, expect: Collection[str], title: str, header: Row
+) -> Table:
+    with _sheets(archive, values=False) as sheets:
+        cells: list[list[Any]] = [list(row) for row in sheets[title].iter_rows()]
+    if any(cell.data_type == "f" for row in cells for cell in row):
+        with _sheets(archive, values=True) as sheets:
+            for row, saved in zip(cells, sheets[title].iter_rows(), strict=True):
+                row[:] = map(_calculated, row, saved)
+
+    rows = (Row(n, [_unescape(cell.value) for cell in row]) for n, row in enumerate(cells, 1))
+    table, indexes = grid.tabulate(name, header, rows, blank=None)
+    formats: dict[str, dict[int, str]] = {}
+    for column, position in indexes.items():
+        needed = any(hold([column], [wanted]) for wanted in expect)
+        for index, number in enumerate(table.positions):
+            for cell in cells[number - 1][position : position + 1]:
+                if needed and cell.data_type == "f":
+                    raise Unreadable(
+                        f"cell {cell.coordinate} has a formula but no saved value; "
+                        "open the workbook in a spreadsheet program and save it again"
+                    )
+                if cell.value is not None and cell.number_format != "General":
+                    formats.setdefault(column, {})[index] = cell.number_format
+    return replace(table, layout=replace(table.layout, sheet=title, number_formats=formats))
+
+
+def _calculated(cell: Any, saved: Any) -> Any:
+    """The cell with its formula's value, or with the formula if no program ever worked it out."""
+    return cell if saved.value is None and saved.data_type == "n" else saved
+
+
+def _unescape(value: object) -> object:
+    if isinstance(value, str):
+        return _ESCAPE.sub(lambda escape: chr(int(escape[1], 16)), value)
+    return getattr(value, "text", value)  # An array formula is an object.
