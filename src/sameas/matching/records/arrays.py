@@ -1,0 +1,43 @@
+"""The arrays that the scoring of rows passes around."""
+
+from collections.abc import Iterable
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+Floats = NDArray[np.float64]
+Indexes = NDArray[np.intp]
+
+
+class Pairs(NamedTuple):
+    left: Indexes
+    right: Indexes
+
+    @staticmethod
+    def of(pairs: Iterable[tuple[int, int]]) -> "Pairs":
+        both = np.array(list(pairs), dtype=np.intp).reshape(-1, 2)
+        return Pairs(both[:, 0], both[:, 1])
+
+    def where(self, chosen: NDArray[np.bool_] | Indexes) -> "Pairs":
+        return Pairs(self.left[chosen], self.right[chosen])
+
+    def through(self, codes: Indexes) -> "Pairs":
+        return Pairs(codes[self.left], codes[self.right])
+
+    def tuples(self) -> list[tuple[int, int]]:
+        return list(zip(self.left.tolist(), self.right.tolist(), strict=True))
+
+    def distinct(self) -> tuple["Pairs", Indexes]:
+        """The distinct pairs, each with its lower index first, and where each pair went."""
+        packed = np.minimum(*self) << 32 | np.maximum(*self)
+        distinct, places = np.unique(packed, return_inverse=True)
+        return Pairs(distinct >> 32, distinct & 0xFFFFFFFF), places
+
+
+def encode(cells: Iterable[str]) -> tuple[list[str], Indexes]:
+    """The distinct cells in order, and the place of each cell. Place 0 is for the empty cell."""
+    cells = list(cells)
+    distinct = sorted({"", *cells})
+    places = {cell: at for at, cell in enumerate(distinct)}
+    return distinct, np.array([places[cell] for cell in cells], dtype=np.intp)

@@ -1,0 +1,161 @@
+"""What a column seems to hold, by its header and the look of its cells."""
+
+import re
+from collections.abc import Callable, Sequence
+from enum import StrEnum
+from typing import NamedTuple
+
+from sameas.matching.records import values
+
+
+class Kind(StrEnum):
+    IDENTIFIER = "identifier"
+    EMAIL = "e-mail"
+    PHONE = "phone"
+    ADDRESS = "address"
+    PLACE = "place"
+    COORDINATE = "coordinate"
+    DATE = "date"
+    NUMBER = "number"
+    CATEGORY = "category"
+    TEXT = "text"
+    IGNORED = "ignored"
+
+
+class Stance(StrEnum):
+    """What is presumed of a column until the table shows otherwise."""
+
+    LASTING = "lasting"
+    """It belongs to the thing, as a VAT number or an address does."""
+    LIKELY = "likely"
+    """It probably describes the thing, unless the rows are events."""
+    UNPROVEN = "unproven"
+    """It may be a row number, a price or a remark."""
+    EVENT = "event"
+    """It belongs to something that happened to the thing, such as an invoice."""
+
+
+class Guess(NamedTuple):
+    kind: Kind
+    stance: Stance
+
+
+def _words(*lines: str) -> re.Pattern[str]:
+    """Match any of these whole words, in which `*` stands for more letters."""
+    words = (w.replace("*", "[a-z]*").replace("_", " ?") for line in lines for w in line.split())
+    return re.compile(rf"\b(?:{'|'.join(words)})\b")
+
+
+# Headers in the commoner languages, transliterated. The first that fits decides.
+_LASTING = {
+    Kind.EMAIL: _words("e_mail* mail courriel correo"),
+    Kind.PHONE: _words("*phone* tel tele[fp]on* tlf mobil* movil cell celular handy fax"),
+    Kind.IDENTIFIER: _words(
+        "vat* tax_(id|n*|code) tin ein ssn soc*_sec* passport national_id iban lei duns abn",
+        "registration_n* (company|reg)_(no|nr|number) isbn* issn doi orcid ean gtin upc vin npi",
+        "ust_id* steuernummer tva sire[nt] [cn]if piva p*_iva codice_fiscale btw kvk nip regon",
+        "pesel cnpj cpf rfc inn org_n* website homepage",
+    ),
+    Kind.DATE: _words("birth* dob born geburt* naissance nacimiento nascita geboorte* urodzenia"),
+    Kind.COORDINATE: _words("lat latitud* lon lng long long*tud*"),
+    Kind.ADDRESS: _words(
+        "add?res* addr street *strasse anschrift direccion domicilio calle indirizzo endereco",
+        "morada rue ulica straat osoite",
+    ),
+    Kind.PLACE: _words(
+        "city town suburb state province county country zip* post*_code location stadt ort plz",
+        "wohnort land ville pays code_postal ciudad pais citta cidade plaats woonplaats miasto",
+        "kraj gorod strana",
+    ),
+}
+_EVENT = _words(
+    "invoice* inv order* transaction* txn payment* paid receipt* amount* amt total subtotal net",
+    "gross qty quantity balance due debit credit rechnung* beleg* *betrag summe menge factu* fattura",
+    "montant importe importo valor bedrag faktur* kwota summa",
+)
+_REMARK = _words(
+    "note* comment* remark* memo status created* updated* modified* ref reference file* batch",
+    "bemerkung* notiz* remarque* nota* observa* uwagi opmerking*",
+)
+_STREET = re.compile(
+    r"^\d+[a-z]? .*\b(st|rd|ave|blvd|ln|dr|pl|sq|ct|hwy|way|close|rue)\b"
+    r"|(str|weg|platz|gasse|straat|laan|gatan|vej|katu) \d|^(via|calle|rua|ul|ave) .* \d"
+)
+_PHONE = re.compile(r"\+\d[\d ()./-]{7,}|\(\d{2,5}\)[\d .-]{6,}|\d{3}[ ./-]+\d{3}[ .-]\d{4}")
+_CODE = re.compile(r"(?=.*\d)\S+|(?=.*\d{3})[A-Z\d ./-]+|https?://\S+")
+_SAMPLE = 500
+_MOST = 0.7
+
+
+def guess(header: str, cells: Sequence[str]) -> Guess:
+    """Read a column from its cells that are not blank, which come in a fixed order."""
+    sample = [cell.strip() for cell in cells[:: len(cells) // _SAMPLE + 1]]
+    words = values.text(re.sub("(?<=[a-z])(?=[A-Z])", " ", header))
+    seen = _by_look(sample)
+    for kind, pattern in _LASTING.items():
+        if pattern.search(words) and _could_be(kind, seen, sample):
+            return Guess(kind, Stance.LASTING)
+    if _EVENT.search(words):
+        return Guess(seen, Stance.EVENT)
+    if seen in (Kind.EMAIL, Kind.PHONE, Kind.ADDRESS) and not _REMARK.search(words):
+        return Guess(seen, Stance.LASTING)
+    described = seen in (Kind.TEXT, Kind.CATEGORY) and not _REMARK.search(words)
+    return Guess(seen, Stance.LIKELY if described else Stance.UNPROVEN)
+
+
+def _mostly(test: Callable[[str], object], cells: Sequence[str]) -> bool:
+    return sum(bool(test(cell)) for cell in cells) >= _MOST * len(cells)
+
+
+def _by_look(cells: Sequence[str]) -> Kind:
+    if _mostly(lambda cell: values.email(cell) and len(cell.split()) < 4, cells):
+        return Kind.EMAIL
+    if _mostly(values.date, cells):
+        return Kind.DATE
+    if _mostly(_PHONE.fullmatch, cells):
+        return Kind.PHONE
+    if _mostly(lambda cell: values.number(cell) is not None, cells):
+        long = _mostly(lambda cell: re.fullmatch(r"\d{5,}", cell.replace(" ", "")), cells)
+        return Kind.IDENTIFIER if long else Kind.NUMBER
+    if _mostly(lambda cell: _STREET.search(values.address(cell)) and len(cell) < 100, cells):
+        return Kind.ADDRESS
+    if _mostly(_CODE.fullmatch, cells):
+        return Kind.IDENTIFIER
+    repeats = 2 * len(set(map(values.text, cells))) <= len(cells)
+    return Kind.CATEGORY if repeats and _mostly(lambda c: len(c.split()) < 5, cells) else Kind.TEXT
+
+
+def _could_be(kind: Kind, seen: Kind, cells: Sequence[str]) -> bool:
+    """Whether the cells bear a header out. A `vat` column may hold amounts, or yes and no."""
+    match kind:
+        case Kind.EMAIL | Kind.DATE:
+            return seen is kind
+        case Kind.PHONE:
+            return seen is not Kind.DATE and _mostly(values.phone, cells)
+        case Kind.IDENTIFIER:
+            amounts = seen is Kind.NUMBER and _mostly(re.compile(r"[.,]\d\d?\b").search, cells)
+            return not amounts and _mostly(lambda cell: len(values.identifier(cell)) > 3, cells)
+        case Kind.COORDINATE:
+            return seen is Kind.NUMBER
+        case _:
+            return seen is not Kind.DATE
+
+
+def read(kind: Kind, cell: str) -> str:
+    """The form in which cells of this kind are equal when they mean the same."""
+    match kind:
+        case Kind.IDENTIFIER:
+            return values.identifier(cell)
+        case Kind.EMAIL:
+            return values.email(cell)
+        case Kind.PHONE:
+            return values.phone(cell)
+        case Kind.ADDRESS:
+            return values.address(cell)
+        case Kind.DATE:
+            return values.date(cell)
+        case Kind.NUMBER | Kind.COORDINATE:
+            number = values.number(cell.replace(",", ".") if kind is Kind.COORDINATE else cell)
+            return "" if number is None else repr(number)
+        case _:
+            return values.text(cell)

@@ -1,0 +1,72 @@
+"""The rows of a corpus, as tables."""
+
+from collections import defaultdict
+from dataclasses import dataclass
+from functools import cached_property
+
+from sameas.evidence import ColumnRules, Corpus, Name, Record
+from sameas.ledger.naming import Naming
+from sameas.matching.keys import key
+from sameas.matching.matcher import Matcher
+from sameas.matching.records import values
+from sameas.matching.records.kinds import Kind, read
+from sameas.matching.records.roles import Role, assign_roles
+
+
+@dataclass(frozen=True)
+class Table:
+    """Rows with the same columns and the same rules."""
+
+    rows: dict[Name, Record]
+    rules: ColumnRules
+
+    @cached_property
+    def unique_within(self) -> dict[Name, str]:
+        """Each row's value in the column within which no row has a duplicate."""
+        column = self.rules.unique_within
+        cells = {row: record.cells.get(column, "").strip() for row, record in self.rows.items()}
+        return {row: cell for row, cell in cells.items() if column and cell}
+
+    @cached_property
+    def roles(self) -> dict[str, Role]:
+        """The role of each column, in order of header."""
+        # By content, so that ids and the order of rows cannot affect what is sampled.
+        rows = sorted((row.spelling, sorted(r.cells.items())) for row, r in self.rows.items())
+        columns: defaultdict[str, list[str]] = defaultdict(list)
+        for _, cells in rows:
+            for header, cell in cells:
+                columns[header].append(cell)
+        return assign_roles([values.text(name) for name, _ in rows], columns, self.rules)
+
+    @cached_property
+    def names_only(self) -> bool:
+        """Whether the names are all there is to go on, so the rows resolve as bare names."""
+        return not (self.unique_within or self._kinds)
+
+    def matcher(self) -> Matcher:
+        # NumPy and SciPy load only once there are rows to score.
+        from sameas.matching.records.matcher import RecordMatcher
+        from sameas.matching.records.profiles import Profile, Profiles
+
+        profiles = {
+            row: Profile(
+                key(row.spelling),
+                tuple(read(kind, record.cells[header]) for header, kind in self._kinds.items()),
+                row.type,
+                self.unique_within.get(row, ""),
+            )
+            for row, record in self.rows.items()
+        }
+        return RecordMatcher(Profiles(profiles, self._kinds))
+
+    @cached_property
+    def _kinds(self) -> dict[str, Kind]:
+        return {header: kind for header, (kind, _) in self.roles.items() if kind != Kind.IGNORED}
+
+
+def find_tables(corpus: Corpus, naming: Naming) -> list[Table]:
+    tables: defaultdict[tuple[frozenset[str], ColumnRules], dict[Name, Record]] = defaultdict(dict)
+    for document, names in naming.by_document.items():
+        if (record := corpus[document].record) is not None and names:
+            tables[frozenset(record.cells), record.rules][names[0]] = record
+    return [Table(rows, rules) for (_, rules), rows in tables.items()]
