@@ -1,9 +1,10 @@
 """Text as sentences and passages, by offset."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from typing import Any
 
-import sentencex
+import sentencex  # pyright: ignore[reportMissingTypeStubs]
 
 from sameas.documents.layout import HEADING, LIST_MARKER, blocks
 from sameas.evidence import Span
@@ -12,6 +13,12 @@ PASSAGE_LENGTH = 1_000
 LONGEST_SENTENCE = 5_000
 
 _TRIMMED = re.compile(r"\S(?:.*\S)?", re.DOTALL)
+# sentencex never splits inside a quotation, so one stray mark would run a paragraph together.
+_QUOTE_OR_WRAP = re.compile(r'["“”„‘«»「」『』\n]')
+_CLOSING = re.compile(r"""(?:["”’'」』)*_]| ?»)*""")
+_GOES_ON = re.compile(r"(?<!\.)\s+[a-z]|\s*[.,;:!?]+(?!\w)|(?<=\bapprox\.)")
+
+_boundaries: Callable[[str, str], list[dict[str, Any]]] = vars(sentencex)["get_sentence_boundaries"]
 
 
 def split_sentences(text: str) -> tuple[Span, ...]:
@@ -47,7 +54,7 @@ def _sentence_ends(text: str, block: Span, is_prose: bool) -> Iterator[int]:
     start = marker.end() if marker else block.start
     while True:
         window = text[start : min(start + LONGEST_SENTENCE, block.end)]
-        ends = _inner_ends(window) if is_prose else []
+        ends = list(_inner_ends(window)) if is_prose else []
         if start + len(window) == block.end:
             yield from (start + end for end in [*ends, len(window)])
             return
@@ -57,9 +64,14 @@ def _sentence_ends(text: str, block: Span, is_prose: bool) -> Iterator[int]:
         start += ends[-1]
 
 
-def _inner_ends(prose: str) -> list[int]:
-    found = sentencex.get_sentence_boundaries("en", prose.replace("\n", " "))
-    return [sentence["end_index"] for sentence in found[:-1]]
+def _inner_ends(prose: str) -> Iterator[int]:
+    """Where each sentence but the last one ends."""
+    found = _boundaries("en", _QUOTE_OR_WRAP.sub(" ", prose))
+    for sentence in found[:-1]:
+        end = sentence["start_index"] + len(sentence["text"].rstrip())
+        end = closing.end() if (closing := _CLOSING.match(prose, end)) else end
+        if end and not _GOES_ON.match(prose, end):
+            yield end
 
 
 def _least_harmful_cut(window: str) -> int:

@@ -13,6 +13,7 @@ _LINE = re.compile(r"^.*$", re.MULTILINE)
 _FENCE = re.compile(r"[ \t]*(?:```[^`]*$|~~~)")
 _STANDS_ALONE = re.compile(r"[ \t]*\||.*(?: \| |\S\t)|[\s>=*_-]*$")
 """A table row, a rule or a blank line."""
+_LINK = re.compile(r"\S{40,}")
 _FIRST_WORD = re.compile(r"[\s>]*(\S*)")
 
 _WIDEST_WRAP = 132
@@ -21,7 +22,7 @@ _USUAL_WRAP = 60
 
 
 def blocks(text: str) -> Iterator[tuple[Span, bool]]:
-    """Stretches that no sentence crosses, each with whether it is prose, and so may hold several."""
+    """Stretches that no sentence crosses, each with whether it is prose."""
     run: list[re.Match[str]] = []
     in_code = False
     for line in _LINE.finditer(text):
@@ -50,10 +51,12 @@ def _paragraphs(run: Sequence[re.Match[str]]) -> Iterator[tuple[Span, bool]]:
 
 def _wrap_width(lines: Sequence[str]) -> int | None:
     """The column at which these lines were wrapped, or None if each stands for itself."""
-    # A line runs over where it holds a long link, so only one with many words counts as long.
-    if any(len(line) > _WIDEST_WRAP and line.count(" ") > _WIDEST_WRAP // 6 for line in lines):
+    # A link cannot be wrapped, so it may run over.
+    width = max(
+        len(_LINK.sub("link", line) if len(line) > _WIDEST_WRAP else line) for line in lines
+    )
+    if width > _WIDEST_WRAP:
         return None
-    width = max((len(line) for line in lines if len(line) <= _WIDEST_WRAP), default=_WIDEST_WRAP)
     runs_on = any(_first_word(line)[:1].islower() for line in lines[1:])
     return width if width >= (_NARROWEST_WRAP if runs_on else _USUAL_WRAP) else None
 

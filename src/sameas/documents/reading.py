@@ -12,6 +12,7 @@ from sameas.evidence import Content
 VERSION = 1
 """Part of the cache key: raise it when reading, redaction or chunking gives other output."""
 
+_OPENING_HEADING = re.compile(r"\s*# +(.+)")
 _LINE_BREAK = re.compile(r"\r\n?|[\v\f\x85\u2028\u2029]")
 _INVISIBLE = re.compile(r"[\x00-\x08\x0e-\x1f\x7f\xad\ufeff\ufffe\uffff]")
 
@@ -32,7 +33,7 @@ def read(data: bytes, kind: str) -> Content:
     except Exception as error:
         # Parsers raise all sorts on damaged input, and their messages may quote unredacted text.
         raise Unreadable(
-            f"corrupt, or not a {kind.upper()} file ({type(error).__name__}); "
+            f"corrupt, or not a valid {kind.upper()} file ({type(error).__name__}); "
             "check that it opens, and save it again"
         ) from error
 
@@ -40,15 +41,14 @@ def read(data: bytes, kind: str) -> Content:
     text = _storable(content.text)
     if not text.strip():
         raise Skipped("it holds no text")
-    metadata = {_storable(key): _storable(value) for key, value in content.metadata.items()}
-    return Content(
-        text,
-        " ".join(_storable(content.title).split()),
-        {key: value.strip() for key, value in metadata.items() if value.strip()},
-    )
+    heading = _OPENING_HEADING.match(text)
+    title = _storable(content.title).strip() or (heading[1] if heading else "")
+    fields = {_storable(name): _storable(value).strip() for name, value in content.metadata.items()}
+    metadata = {name: value for name, value in fields.items() if value}
+    return Content(text, " ".join(title.split()), metadata)
 
 
 def _storable(text: str) -> str:
     """One kind of newline, no control characters, and surrogates paired up or replaced."""
-    text = text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
+    text = text.encode("utf-16-le", "surrogatepass").decode("utf-16-le", "replace")
     return _INVISIBLE.sub("", _LINE_BREAK.sub("\n", text))

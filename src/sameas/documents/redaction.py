@@ -36,7 +36,7 @@ _TOKEN = "|".join([
 ])  # fmt: skip
 
 _SECRET_NAME = (
-    r"(?i:pass(?:word|wd|phrase)|(?<=_)(?:pass|pwd|secret|token)"
+    r"(?i:pass(?:word|wd|phrase)|(?<=_)(?-i:PASS|PWD|TOKEN)|(?<=_)secret|secret(?= ?=)"
     r"|(?:api|access|secret|private|account|signing|encryption)[ _-]?key"
     r"|(?:api|access|auth|refresh|client)[ _-]?(?:token|secret))"
 )
@@ -49,6 +49,8 @@ _STANDS_FOR_A_VALUE = (
 )
 _IS_NO_WORD = r"(?=[^\W\d]{0,100}(?:\d|[!@#$%^&*+/=~.-]\w))"
 _IS_RANDOM = r"(?=[\w+/.-]{0,100}?(?:[A-Za-z]\d|\d[A-Za-z]))(?=[\w+/.-]{8})"
+_ENDS_THE_LINE = rf"(?={_BARE}{{4,64}}[ \t]*$)"
+_IS_NO_PROSE = rf"(?:(?<==)|(?<== )|(?<!\| )(?:{_IS_NO_WORD}|{_ENDS_THE_LINE}))"
 _VALUE = rf"(?!{_STANDS_FOR_A_VALUE}|{_BARE}{{0,200}}{_MARKER}){_BARE}{{4,}}"
 _QUOTED_VALUE = "|".join(
     rf"(?<={quote})(?!{_STANDS_FOR_A_VALUE})(?:(?!{_MARKER})[^{quote}\n]){{1,200}}(?={quote})"
@@ -57,8 +59,7 @@ _QUOTED_VALUE = "|".join(
 
 # In each of these, the group is the secret and the rest shows that it is one.
 _SECRET_IN_CONTEXT = "|".join([
-    rf"{_SECRET_NAME}{_ASSIGNS}[\"'`]({_QUOTED_VALUE}|{_VALUE})",
-    rf"{_SECRET_NAME}{_ASSIGNS}(?<!\| )(?:(?<==)|(?<== )|{_IS_NO_WORD}|(?=\w{{4,64}}[ \t]*$))({_VALUE})",
+    rf"{_SECRET_NAME}{_ASSIGNS}(?:[\"'`]({_QUOTED_VALUE}|{_VALUE})|{_IS_NO_PROSE}({_VALUE}))",
     rf"(?:{_SECRET_NAME}|{_EVERYDAY_NAME}){_ASSIGNS}[\"'`]?{_IS_RANDOM}({_VALUE})",
     r"(?i:bearer) (?=[\w.~+/-]{0,100}?(?:\d|[a-z][A-Z]))([\w.~+/-]{12,}[\w=]*)",
     r"(?i:authorization)[\"']?: [\"']?(?i:basic|bearer|token) ([\w.~+/-]{8,}[\w=]*)",
@@ -101,11 +102,8 @@ _ANY_KIND = re.compile("|".join(one.pattern for one in _ONE_KIND.values()), re.M
 def redact(content: Content, kinds: Collection[Redaction]) -> Content:
     # A field's name can be what shows its value to be a secret.
     fields = (redact_text(f"{name}: {value}", kinds) for name, value in content.metadata.items())
-    return Content(
-        redact_text(content.text, kinds),
-        redact_text(content.title, kinds),
-        dict(field.partition(": ")[::2] for field in fields),
-    )
+    metadata = {name: value for name, _, value in (field.partition(": ") for field in fields)}
+    return Content(redact_text(content.text, kinds), redact_text(content.title, kinds), metadata)
 
 
 def redact_text(text: str, kinds: Collection[Redaction]) -> str:
@@ -135,6 +133,8 @@ def _finds(text: str, pattern: re.Pattern[str]) -> Iterator[tuple[Redaction, int
 
 
 def _is_card_number(written: str) -> bool:
+    if written.count("\n") > 1:  # A column of figures, where one break would be a wrapped line.
+        return False
     digits = re.sub(r"\D", "", written)
     doubled = sum(sum(divmod(2 * int(digit), 10)) for digit in digits[-2::-2])
     return bool(_ISSUED.fullmatch(digits)) and (doubled + sum(map(int, digits[::-2]))) % 10 == 0

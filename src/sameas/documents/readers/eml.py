@@ -41,6 +41,4 @@ def _bodies(part: EmailMessage) -> Iterator[str]:
 
 
 def _text(part: EmailMessage) -> str:
-    if part.get_content_charset("us-ascii") in ("us-ascii", "unknown-8bit"):
-        return decode(cast(bytes, part.get_payload(decode=True)))
-    return part.get_content()
+    return decode(cast(bytes, part.get_payload(decode=True)), part.get_content_charset(""))

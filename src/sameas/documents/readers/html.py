@@ -11,20 +11,27 @@ from sameas.evidence import Content
 
 Element = etree._Element  # pyright: ignore[reportPrivateUsage]
 
-_UNREAD_TAGS = {"button", "iframe", "nav", "rt", "script", "select", "style", "svg"}
-_UNREAD_TAGS |= {"annotation", "template", "title"}
+_UNREAD_TAGS = {
+    "annotation", "iframe", "nav", "rt", "script", "select", "style", "svg", "template", "title",
+}  # fmt: skip
 _UNREAD_ROLES = {"banner", "contentinfo", "navigation", "search"}
-_BLOCK_TAGS = {"address", "article", "aside", "blockquote", "caption", "center", "dd", "details"}
-_BLOCK_TAGS |= {"div", "dl", "dt", "fieldset", "figcaption", "figure", "footer", "form", "header"}
-_BLOCK_TAGS |= {"hr", "main", "ol", "p", "section", "summary", "table", "td", "th", "tr", "ul"}
+_BLOCK_TAGS = {
+    "address", "article", "aside", "blockquote", "button", "caption", "center", "dd", "details",
+    "div", "dl", "dt", "fieldset", "figcaption", "figure", "footer", "form", "header", "hr", "main",
+    "ol", "p", "section", "summary", "table", "td", "th", "tr", "ul",
+}  # fmt: skip
 _HEADING_TAGS = ("h1", "h2", "h3", "h4", "h5", "h6")
 _METADATA = ("author", "description", "keywords")
 _HIDDEN_STYLE = re.compile(r"display\s*:\s*none", re.IGNORECASE)
+_CHARSET = re.compile(
+    rb"""<(?:meta|\?xml)[^<>]*(?:charset|encoding)=["']?([\w-]+)""", re.IGNORECASE
+)
 _SPACES = re.compile(r"[\s\u200b]+")
 
 
 def read(data: bytes) -> Content:
-    return from_source(decode(data))
+    declared = _CHARSET.search(data, endpos=4096)
+    return from_source(decode(data, declared[1].decode() if declared else ""))
 
 
 def from_source(source: str) -> Content:
@@ -33,14 +40,14 @@ def from_source(source: str) -> Content:
     )
     # The parser drops whatever follows these tags, where a browser shows it.
     source = re.sub(r"</(?:body|html)\s*>", "", source, flags=re.IGNORECASE)
-    page = etree.fromstring(source.encode(errors="replace") + b"<p>", parser)
+    page = etree.fromstring(source.encode(errors="replace") + b"<p>", parser)  # Never empty.
     if parser.error_log.filter_from_fatals():
         raise Unreadable("its tags nest over 2,048 deep; close the ones that are left open")
 
-    mains = [text for main in page.iter("main") if (text := _render(main))]
+    mains = (main for main in page.iter("main") if next(main.iterancestors("main"), None) is None)
     named = {meta.get("name", "").lower(): meta.get("content", "") for meta in page.iter("meta")}
     return Content(
-        markup.paragraphs(mains) or _render(page),
+        markup.paragraphs(map(_render, mains)) or _render(page),
         page.findtext("head/title") or "",
         {name: named[name] for name in _METADATA if name in named},
     )
@@ -62,6 +69,7 @@ def _is_unread(element: Element) -> bool:
     return (
         element.tag in _UNREAD_TAGS
         or element.get("role") in _UNREAD_ROLES
+        or {"hreflang", "lang"}.issubset(element.keys())  # A link to this page in another language.
         or (element.tag not in ("html", "body") and _is_hidden(element))
     )
 

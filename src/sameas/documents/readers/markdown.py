@@ -11,17 +11,17 @@ from sameas.documents.readers.text import decode
 from sameas.evidence import Content
 
 _FRONT_MATTER = re.compile(
-    r"(?P<fence>---|\+\+\+)[ \t]*\n(?P<fields>.{0,100000}?)^(?:(?P=fence)|\.\.\.)[ \t]*(?:\n+|\Z)",
+    r"\s*(?P<fence>---|\+\+\+)[ \t]*\n(?P<fields>.{0,100000}?)"
+    r"^(?:(?P=fence)|\.\.\.)[ \t]*(?:\n+|\Z)",
     re.DOTALL | re.MULTILINE,
 )
-_OPENING_HEADING = re.compile(r"\s*# +(.+)")
 
 
 class _PlainLoader(yaml.BaseLoader):
-    """Keeps every value as it is spelled, and lets no alias multiply the input."""
+    """Keeps every value as it is spelled, and drops aliases, which can multiply the input."""
 
     def construct_object(self, node: yaml.Node, deep: bool = False) -> object:
-        if isinstance(node, yaml.CollectionNode) and node in self.constructed_objects:
+        if node in self.constructed_objects:
             return ""
         return super().construct_object(node, deep)  # pyright: ignore
 
@@ -31,8 +31,7 @@ def read(data: bytes) -> Content:
     metadata: dict[str, str] = {}
     if (block := _FRONT_MATTER.match(text)) and (fields := _fields(block)) is not None:
         text, metadata = text[block.end() :], dict(_flatten(fields))
-    heading = _OPENING_HEADING.match(text)
-    return Content(text, metadata.get("title") or (heading[1] if heading else ""), metadata)
+    return Content(text, metadata.get("title", ""), metadata)
 
 
 def _fields(block: re.Match[str]) -> dict[str, object] | None:
@@ -59,7 +58,7 @@ def _flatten(fields: dict[str, object], prefix: str = "") -> Iterator[tuple[str,
 
 def _spelled(value: object) -> str:
     if isinstance(value, list):
-        return ", ".join(map(_spelled, cast(list[object], value)))
+        return ", ".join(filter(None, map(_spelled, cast(list[object], value))))
     if isinstance(value, dict):
         return ", ".join(map(": ".join, _flatten(cast(dict[str, object], value))))
     return str(value)

@@ -11,6 +11,7 @@ import sys
 from collections.abc import Iterator
 from contextlib import closing
 from functools import lru_cache
+from itertools import pairwise
 from statistics import median_high
 
 from pypdfium2 import PdfDocument, PdfiumError, PdfPage, PdfTextPage, raw
@@ -22,6 +23,10 @@ from sameas.errors import Skipped, Unreadable
 from sameas.evidence import Content
 
 _PRINTED_LINE = re.compile(rf"[^\s{HYPHEN}][^\r\n{HYPHEN}]*{HYPHEN}?")
+_WORD = re.compile(r"(?![´¨ˆ˜ˇ˘˚˙˝¸](?!\S))\S+")
+"""Not a loose accent: TeX prints those apart from their letters, and they land mid-name."""
+_GUTTER = 1.4
+"""The narrowest gap between table cells, in ems."""
 _BOLD_FONT = re.compile(r"bold|black|heavy|-medi$|cmbx|sfbx", re.IGNORECASE)
 _LIGATURES = str.maketrans({"ﬀ": "ff", "ﬁ": "fi", "ﬂ": "fl", "ﬃ": "ffi", "ﬄ": "ffl"})
 
@@ -60,29 +65,49 @@ def _lines(page: PdfPage) -> Iterator[Line]:
     # One character at a time, so that offsets into the text are PDFium's own indices.
     codes = (raw.FPDFText_GetUnicode(layer.raw, index) for index in range(layer.count_chars()))
     text = "".join(chr(min(code, sys.maxunicode)) for code in codes)
-    for match in _PRINTED_LINE.finditer(text):
-        first, last = match.start(), match.start() + len(match[0].rstrip()) - 1
-        fonts = list(_fonts(layer, text, range(*match.span())))
-        left, bottom, _, _ = layer.get_charbox(first, loose=True)
-        yield Line(
-            text=markup.inline(zip(match[0], map(_is_code, fonts), strict=True)).translate(
-                _LIGATURES
-            ),
-            size=median_high(_size(layer, index) for index in (first, (first + last) // 2, last)),
-            bold=all(map(_BOLD_FONT.search, set(fonts))),
-            left=left,
-            right=layer.get_charbox(last, loose=True)[2],
-            bottom=bottom,
-        )
+    for line in _PRINTED_LINE.finditer(text):
+        if words := [range(*word.span()) for word in _WORD.finditer(text, *line.span())]:
+            yield _line(layer, text, words, ends_in_space=line[0].endswith(" "))
 
 
-def _fonts(layer: PdfTextPage, text: str, indices: range) -> Iterator[str]:
-    """The font of each character. A space has none of its own, and takes the one before it."""
-    name = ctypes.create_string_buffer(256)
-    for index in indices:
-        if not text[index].isspace():
-            raw.FPDFText_GetFontInfo(layer.raw, index, name, len(name), None)
-        yield name.value.decode("latin-1")
+def _line(layer: PdfTextPage, text: str, words: list[range], *, ends_in_space: bool) -> Line:
+    lefts = [layer.get_charbox(word[0], loose=True)[0] for word in words]
+    rights = [layer.get_charbox(word[-1], loose=True)[2] for word in words]
+    samples = (words[0][0], words[len(words) // 2][0], words[-1][-1])
+    size = median_high(_size(layer, index) for index in samples)
+    gaps = [(left - right) / (size or 1) for right, left in zip(rights, lefts[1:], strict=False)]
+    is_justified = len(gaps) > 1 and max(gaps) - min(gaps) < 0.1 and max(gaps) < 2 * _GUTTER
+    is_prose = is_justified or text[words[-1][-1]] == HYPHEN
+
+    separators = [
+        _separator(text[before.stop : after.start], gap, is_prose=is_prose)
+        for (before, after), gap in zip(pairwise(words), gaps, strict=True)
+    ]
+    runs: list[tuple[str, str]] = []
+    for word, separator in zip(words, [*separators, " " * ends_in_space], strict=True):
+        runs += [(text[index], _font(layer, index)) for index in word]
+        runs.append((separator, runs[-1][1]))
+    return Line(
+        text=markup.inline((run, _is_code(font)) for run, font in runs).translate(_LIGATURES),
+        size=size,
+        bold=all(map(_BOLD_FONT.search, {font for _, font in runs})),
+        left=lefts[0],
+        right=rights[-1],
+        bottom=layer.get_charbox(words[0][0], loose=True)[1],
+    )
+
+
+def _separator(between: str, gap: float, *, is_prose: bool) -> str:
+    """What to write between two words that are `gap` ems apart."""
+    if between.strip() and gap < 0.1:  # Only a loose accent made them two.
+        return ""
+    return " | " if gap > _GUTTER and not is_prose else " "
+
+
+def _font(layer: PdfTextPage, index: int) -> str:
+    name = ctypes.create_string_buffer(128)
+    raw.FPDFText_GetFontInfo(layer.raw, index, name, len(name), None)
+    return name.value.decode("latin-1")
 
 
 @lru_cache

@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from itertools import pairwise
+from itertools import chain, pairwise
 from unicodedata import east_asian_width
 
 from sameas.documents.readers import markup
@@ -12,12 +12,15 @@ from sameas.documents.readers import markup
 HYPHEN = "\x02"
 """How PDFium marks a hyphen at the end of a line."""
 
-_WORD = re.compile(r"\w+(?:-\w+)*")
+_WORD = re.compile(rf"\w+(?:[{HYPHEN}-]\w+)*")
 _BROKEN_WORD = re.compile(rf"\b(\w*){HYPHEN}(?=(\w*))")
 _ITEM = re.compile(r"[•◦▪■●○–*\uf0a7\uf0b7-]\s|•|\(?(?:\d{1,2}|[a-z])\)\s|\d{1,2}\.\s|\[\d+\]\s")
+_PAGE_NUMBER = re.compile(r"^\d{1,4}(?: |$)|(?:\b[Pp]age \d{1,4} of | )\d{1,4}$")
+_ADDRESS = re.compile(r"[\w.-]+(?:@|://)")
 _FINISHED = re.compile(r"[.!?:。！？][\"”’)\d]*\s*$")
 _LONGEST_HEADING = 150
-_MOST_INTERRUPTIONS = 6
+_NEARBY = 6
+_LONGEST_INTERRUPTION = 40
 
 
 @dataclass(frozen=True, slots=True)
@@ -33,26 +36,38 @@ class Line:
 
 
 def reflow(pages: Sequence[Sequence[Line]]) -> Iterator[str]:
-    lines = list(_without_running_heads([_whole_lines(page) for page in pages]))
-    looks: Counter[tuple[float, bool]] = Counter()
-    for line in lines:
-        looks[line.size, line.bold] += len(line.text)
-    words = {word for line in lines for word in _unbroken_words(line.text)}
-    for paragraph in _paragraphs(lines):
-        text = _BROKEN_WORD.sub(lambda broken: _mend(broken, words), _join(paragraph))
-        text = text.replace(HYPHEN, "-")
-        [((body_size, body_is_bold), _)] = looks.most_common(1)
-        size = paragraph[0].size / (body_size or 1)
-        stands_out = size > 1.15 or (size > 0.95 and paragraph[0].bold and not body_is_bold)
-        if stands_out and _could_be_heading(text):
-            yield markup.heading(text, 1 if size > 1.25 else 2)
+    lines, running_heads = _split_off_running_heads([_whole_lines(page) for page in pages])
+    paragraphs = _paragraphs(lines)
+    texts = [_join(paragraph) for paragraph in paragraphs]
+    words = _vocabulary(texts)
+    for paragraph, level, wrapped in zip(paragraphs, _levels(paragraphs), texts, strict=True):
+        text = _BROKEN_WORD.sub(lambda broken: _mend(broken, words), wrapped)
+        is_upright = paragraph[0].right - paragraph[0].left > 1.5 * paragraph[0].size
+        if level and is_upright and _could_be_heading(text):
+            yield markup.heading(text, level)
         else:
             yield markup.one_line(text)
+    yield from running_heads
+
+
+def _levels(paragraphs: Sequence[Sequence[Line]]) -> Iterator[int]:
+    """The heading level that each paragraph's type suggests, or 0 for none."""
+    looks: Counter[tuple[float, bool]] = Counter()
+    for line in chain.from_iterable(paragraphs):
+        looks[line.size, line.bold] += len(line.text)
+    body_size, body_is_bold = max(looks, key=looks.__getitem__, default=(0, False))
+    for first, *_ in paragraphs:
+        is_bolder = first.bold and not body_is_bold and first.size > 0.95 * body_size
+        if first.size > 1.25 * body_size:
+            yield 1
+        else:
+            yield 2 if is_bolder or first.size > 1.15 * body_size else 0
 
 
 def _could_be_heading(text: str) -> bool:
-    has_word = re.search(r"[^\W\d]{2}", text) is not None
-    return has_word and len(text) <= _LONGEST_HEADING and not text.rstrip().endswith((".", ","))
+    if len(text) > _LONGEST_HEADING or " | " in text or text.rstrip().endswith((".", ",")):
+        return False
+    return re.search(r"[^\W\d]{2}", text) is not None
 
 
 def _whole_lines(pieces: Sequence[Line]) -> list[Line]:
@@ -74,66 +89,77 @@ def _adjoins(left: Line, right: Line) -> bool:
     return abs(left.bottom - right.bottom) < 0.7 * size and abs(right.left - left.right) < 2 * size
 
 
-def _without_running_heads(pages: Sequence[Sequence[Line]]) -> Iterator[Line]:
-    """Drop page numbers, and all but the first of a header or footer that pages repeat."""
+def _split_off_running_heads(pages: Sequence[Sequence[Line]]) -> tuple[list[Line], list[str]]:
+    """The lines that flow, and one of each header or footer that pages repeat."""
     edges = [{*page[:1], *page[-1:]} for page in pages]
     repeats = Counter(head for edge in edges for head in set(map(_running_head, edge)))
-    seen: set[tuple[str, int]] = set()
+    flowing: list[Line] = []
+    heads: dict[str, None] = {}
     for page, edge in zip(pages, edges, strict=True):
         for line in page:
             if line in edge and repeats[head := _running_head(line)] >= 3:
-                if head in seen or not head[0]:
-                    continue
-                seen.add(head)
-            yield line
+                heads[head[0]] = None
+            else:
+                flowing.append(line)
+    return flowing, list(heads)
 
 
 def _running_head(line: Line) -> tuple[str, int]:
     """What stays the same from page to page: the height, and the text less a page number."""
-    return re.sub(r"^\d+\b|\b\d+$", "", line.text.strip()), round(line.bottom)
+    return _PAGE_NUMBER.sub("", line.text.strip()).strip(" |"), round(line.bottom)
 
 
 def _paragraphs(lines: Sequence[Line]) -> list[list[Line]]:
     paragraphs: list[list[Line]] = []
-    for line in lines:
-        if paragraphs and _follows(paragraphs[-1], line):
-            paragraphs[-1].append(line)
-        elif interrupted := _interrupted(paragraphs, line):
-            interrupted.append(line)
-        else:
-            paragraphs.append([line])
+    current: list[Line] = []
+    for index, line in enumerate(lines):
+        nearby = lines[max(index - _NEARBY, 0) : index + _NEARBY]
+        if not (current and _follows(current[-1], line, nearby)):
+            current = _interrupted(paragraphs[-_LONGEST_INTERRUPTION:], line) or []
+            if not current:
+                paragraphs.append(current)
+        current.append(line)
     return paragraphs
 
 
-def _follows(paragraph: Sequence[Line], line: Line) -> bool:
-    """Whether `line` is next in this paragraph: set alike, just below, and wrapped for room."""
-    last = paragraph[-1]
+def _follows(last: Line, line: Line, nearby: Sequence[Line]) -> bool:
+    """Whether `line` goes on from `last`: set alike, just below, and wrapped for lack of room."""
     if not _same_size(last, line) or not 0 < last.bottom - line.bottom < 2.5 * line.size:
         return False
     if last.text.endswith(HYPHEN):
         return True
-    if _ITEM.match(line.text):
+    if _ITEM.match(line.text) or " | " in last.text or " | " in line.text:
         return False
-    if line.text[0].islower():
+    if line.text[0].islower() and not _ADDRESS.match(line.text):
         return True
-    margin = max(other.right for other in (*paragraph[-2:], line))
-    first_word = len(line.text.split()[0]) + 1
-    needed = (line.right - line.left) * first_word / len(line.text)
-    was_full = last.right + needed + line.size > margin and margin - last.left > 12 * line.size
-    return was_full and last.bold == line.bold
+    column = (other for other in nearby if _same_size(last, other) and _aligned(last, other))
+    margin = max(other.right for other in (last, *column))
+    first_word = (line.right - line.left) * (len(line.text.split()[0]) + 1) / len(line.text)
+    was_full = last.right + first_word + line.size > margin > last.left + 12 * line.size
+    return was_full and last.bold == line.bold and _aligned(last, line)
 
 
-def _interrupted(paragraphs: Sequence[list[Line]], line: Line) -> list[Line] | None:
+def _interrupted(recent: Sequence[list[Line]], line: Line) -> list[Line] | None:
     """The paragraph that `line` takes up after a column break, a footnote or a caption."""
-    if _ITEM.match(line.text):
+    alike = [p for p in recent if _same_size(p[-1], line) and p[-1].bold == line.bold]
+    if not alike or _ITEM.match(line.text) or _ADDRESS.match(line.text) or " | " in line.text:
         return None
-    for paragraph in reversed(paragraphs[-_MOST_INTERRUPTIONS:]):
-        last = paragraph[-1]
-        if _same_size(last, line) and last.bold == line.bold:
-            was_full = len(paragraph) > 1 and last.right > paragraph[-2].right - 3 * last.size
-            goes_on = line.text[0].islower() or (was_full and line.bottom > last.bottom)
-            return paragraph if goes_on and not _FINISHED.search(last.text[-10:]) else None
-    return None
+    paragraph = ([lines for lines in alike if len(lines) > 1] or alike)[-1]
+    if alike[-1][-1].text.endswith(HYPHEN) or _is_finished(paragraph[-1]):
+        paragraph = alike[-1]
+    last = paragraph[-1]
+    was_full = len(paragraph) > 1 and last.right > paragraph[-2].right - 3 * last.size
+    goes_on = line.text[0].islower() or (was_full and line.bottom > last.bottom)
+    return paragraph if goes_on and not _is_finished(last) else None
+
+
+def _is_finished(line: Line) -> bool:
+    return " | " in line.text or _FINISHED.search(line.text[-10:]) is not None
+
+
+def _aligned(one: Line, other: Line) -> bool:
+    """Whether two lines start at one margin, give or take an indent."""
+    return abs(one.left - other.left) < 4 * one.size
 
 
 def _same_size(one: Line, other: Line) -> bool:
@@ -153,9 +179,10 @@ def _gap(before: str, after: str) -> str:
     return "" if is_east_asian or before in f"{HYPHEN}-—" else " "
 
 
-def _unbroken_words(text: str) -> list[str]:
-    words = _WORD.findall(text.lower())
-    return words[:-1] if text.endswith(HYPHEN) else words
+def _vocabulary(texts: Sequence[str]) -> set[str]:
+    """The words and compounds that are written whole somewhere."""
+    whole = {word for text in texts for word in _WORD.findall(text.lower()) if HYPHEN not in word}
+    return whole.union(*(word.split("-") for word in whole))
 
 
 def _mend(broken: re.Match[str], words: set[str]) -> str:
@@ -165,6 +192,7 @@ def _mend(broken: re.Match[str], words: set[str]) -> str:
         return head
     is_compound = (
         f"{head}-{tail}".lower() in words
+        or all(len(part) > 3 and part.lower() in words for part in (head, tail))
         or not (head + tail).isalpha()
         or head[-1:].islower() != tail[:1].islower()
     )
