@@ -1,5 +1,6 @@
 """One spelling for each value, whichever format or library it came from."""
 
+import json
 import re
 from collections.abc import Iterable, Mapping
 from datetime import date, datetime, time
@@ -55,11 +56,12 @@ def spell(value: object) -> str:
 
 def native(value: Any) -> object:
     """Python's own value for one of NumPy's or pandas', and None for every kind of missing."""
-    if type(value).__name__ in ("NAType", "NaTType"):
+    kind = type(cast(object, value)).__name__
+    if kind in ("NAType", "NaTType"):
         return None
     if hasattr(value, "tolist"):
-        value = value.astype("M8[us]") if value.__class__.__name__ == "datetime64" else value
-        value = value.tolist()
+        # At nanosecond precision, NumPy would give a time as an integer.
+        value = (value.astype("M8[us]") if kind == "datetime64" else value).tolist()
     return None if isinstance(value, float | Decimal) and value != value else value
 
 
@@ -68,8 +70,6 @@ def to_json(value: object) -> bytes:
         return _ENCODER.encode(value)
     except UnicodeEncodeError:
         # Half of a surrogate pair exists only as an escape, which msgspec will not write.
-        import json
-
         return json.dumps(value, default=spell, separators=(",", ":")).encode()
 
 

@@ -44,13 +44,15 @@ def read(text: str, name: str, expect: Collection[str], *, defused: bool) -> Tab
         raise MissingColumn(name, expect, found)
     separator, header = min(headers.items(), key=lambda item: grid.rank(item[1]))
 
-    # Under a lone heading, a comma is part of the value.
-    lone = len(header.cells) == 1
-    spaced = not lone and all(heading.startswith(" ") for heading in header.headings()[1:])
-    rows = list(_split(lines, _NO_SEPARATOR if lone else separator, defused, spaced=spaced))
-    header = next(row for row in rows if row.number == header.number)
-    _refuse_long_rows(header, rows, separator)
-    table, _ = grid.tabulate(name, header, rows, blank="")
+    above = [row for row in tops[separator] if row.number < header.number]
+    lines[: header.number - 1] = [""] * (header.number - 1)
+    if len(header.cells) == 1:  # Under a lone heading, a comma is part of the value.
+        header, *body = _split(lines, _NO_SEPARATOR, defused)
+    else:
+        spaced = all(heading.startswith(" ") for heading in header.headings()[1:])
+        header, *body = _split(lines, separator, defused, spaced=spaced)
+    _refuse_long_rows(header, body, separator)
+    table, _ = grid.tabulate(name, header, chain(above, body), blank="")
     return replace(table, unit="line", layout=replace(table.layout, separator=separator))
 
 
@@ -90,14 +92,15 @@ def _split(
                     f"line {start + 1} has a quote that does not close at the end of its value; "
                     'close it, and write a quote inside a quoted value as ""'
                 ) from None
-        yield Row(start + 1, [_restore(cell) for cell in cells] if defused else cells)
+        if cells:
+            yield Row(start + 1, [_restore(cell) for cell in cells] if defused else cells)
 
 
 def _refuse_long_rows(header: Row, rows: Sequence[Row], separator: str) -> None:
     """An unquoted separator moves every later value into the wrong column."""
     width = len(header.cells)
     for row in rows:
-        if row.number > header.number and any(map(grid.is_filled, row.cells[width:])):
+        if len(row.cells) > width and any(map(grid.is_filled, row.cells[width:])):
             raise Unreadable(
                 f"line {row.number} has {len(row.cells)} values, but the header on line "
                 f"{header.number} has {width}; put quotes around each value that holds "

@@ -29,6 +29,8 @@ _FORMATS: dict[str, Format] = {
 }
 _TEXT_FORMATS = ("csv", "tsv", "jsonl")
 _BINARY_SIGNATURES = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0", b"PAR1\x15", b"\x1f\x8b")
+_EMPTY = "it is empty; a table needs at least a header"
+_FOLDER = "it is a folder; name a file in it"
 
 
 def read_table(
@@ -85,7 +87,7 @@ def check_writable(path: str | os.PathLike[str]) -> None:
     path = Path(path)
     with _explaining_failure(path):
         if path.is_dir():
-            raise SameasError("it is a folder; name a file in it")
+            raise SameasError(_FOLDER)
         if _format_of(path) == "parquet":
             parquet.require_pyarrow()
         if not path.parent.is_dir():
@@ -96,11 +98,11 @@ def check_writable(path: str | os.PathLike[str]) -> None:
 
 def _read(path: Path, expect: Collection[str], sheet: str | None, defused: bool) -> Table:
     if path.is_dir():
-        raise Unreadable("it is a folder; name a file in it")
+        raise Unreadable(_FOLDER)
     data = path.read_bytes()
     kind = _format_of(path)
     if not data:
-        raise Unreadable("it is empty; a table needs at least a header")
+        raise Unreadable(_EMPTY)
     if kind == "xlsx":
         from sameas.connectors.tables import xlsx_reading
 
@@ -149,7 +151,7 @@ def _text(data: bytes) -> str:
         raise Unreadable("it is a workbook, Parquet or an archive, not text; correct its suffix")
     text = decode(data).lstrip("\ufeff")
     if not text or text.isspace():
-        raise Unreadable("it is empty; a table needs at least a header")
+        raise Unreadable(_EMPTY)
     return text
 
 

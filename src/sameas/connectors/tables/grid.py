@@ -1,7 +1,7 @@
-"""From a grid of cells, as in CSV or on a sheet, to a table: find the header, drop what is empty."""
+"""From a grid of cells, as in CSV or on a sheet, to a table under the right header."""
 
 from collections.abc import Collection, Iterable, Iterator, Sequence
-from itertools import chain, islice, repeat
+from itertools import islice
 from typing import NamedTuple
 
 from sameas.connectors.tables.cells import spell
@@ -37,8 +37,8 @@ def find_header(rows: Iterable[Row], expect: Collection[str]) -> Row | None:
 
 
 def rank(header: Row) -> tuple[bool, int, int]:
-    """The first row wins, unless it is a lone cell, which may be a title such as "Name"."""
-    return header.width() == 1, header.number, -len(header.cells)
+    """The first row wins, unless it fills only the first cell, as a title such as "Name" does."""
+    return not any(map(is_filled, header.cells[1:])), header.number, -len(header.cells)
 
 
 def likeliest_headings(rows: Iterable[Row]) -> list[str]:
@@ -51,29 +51,27 @@ def tabulate(
     name: str, header: Row, rows: Iterable[Row], blank: object
 ) -> tuple[Table, dict[str, int]]:
     """The table under `header`, and where in the grid each of its columns stands."""
-    every = list(filled(rows))
+    every = [row for row in filled(rows) if row.number != header.number]
     body = [row for row in every if row.number > header.number]
     headings = header.headings()
     headings += [""] * (max((len(row.cells) for row in body), default=0) - len(headings))
     used = [
         index
         for index, heading in enumerate(headings)
-        if heading.strip() or any(is_filled(*row.cells[index : index + 1] or [""]) for row in body)
+        if heading.strip() or any(is_filled(c[index]) for _, c in body if index < len(c))
     ]
     named = name_columns([headings[index] for index in used])
     indexes = dict(zip(named, used, strict=True))
 
     def record(cells: Sequence[object]) -> dict[str, object]:
-        if len(cells) < len(headings):
-            cells = list(chain(cells, repeat(blank, len(headings) - len(cells))))
-        return {column: cells[index] for column, index in indexes.items()}
+        return {column: cells[i] if i < len(cells) else blank for column, i in indexes.items()}
 
     table = Table(
         list(named),
         [record(row.cells) for row in body],
         name,
         positions=[row.number for row in body],
-        passed_over=len(every) - len(body) - 1,
+        passed_over=len(every) - len(body),
         layout=Layout(headings=named),
     )
     return table, indexes

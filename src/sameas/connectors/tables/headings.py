@@ -6,7 +6,7 @@ from collections.abc import Collection, Iterable, Sequence
 
 from sameas.errors import SameasError
 
-_IDLE = re.compile(r"[\s_\-\ufeff\u200b]+")
+_IDLE = re.compile(r'[\s_\-"\ufeff\u200b]+')
 _MOST_LISTED = 30
 
 

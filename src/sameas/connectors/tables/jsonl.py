@@ -7,10 +7,11 @@ from typing import BinaryIO, cast
 
 import msgspec
 
-from sameas.connectors.tables.cells import as_displayed, to_json
+from sameas.connectors.tables.cells import as_displayed, native, spell, to_json
 from sameas.connectors.tables.table import Table
 from sameas.errors import Unreadable
 
+_JSON_TYPES: tuple[type, ...] = (type(None), int, list, tuple, dict)
 _FIX = 'write one object on each line, such as {"name": "Acme"}'
 
 
@@ -34,17 +35,25 @@ def read(text: str, name: str) -> Table:
 def write(table: Table, file: BinaryIO) -> None:
     formats = table.layout.number_formats
     for index, row in enumerate(table.rows):
-        record = row.copy()
+        record = {key: v if isinstance(v, str) else _portable(v) for key, v in row.items()}
         for column in formats:
             if number_format := formats[column].get(index):
-                record[column] = as_displayed(row[column], number_format)
+                record[column] = _portable(as_displayed(row[column], number_format))
         file.write(to_json(record) + b"\n")
+
+
+def _portable(value: object) -> object:
+    """The value itself if JSON has a type for it, and otherwise its text."""
+    value = native(value)
+    if isinstance(value, float | Decimal):
+        return value if Decimal(value).is_finite() else spell(value)
+    return value if isinstance(value, _JSON_TYPES) else spell(value)
 
 
 def _parse(line: str, number: int) -> dict[str, object]:
     try:
         row: object = _DECODER.decode(line)
-    except (msgspec.DecodeError, RecursionError):
+    except (ValueError, ArithmeticError, RecursionError):
         row = _parse_leniently(line, number)
     if not isinstance(row, dict):
         raise Unreadable(f"line {number} is not a JSON object; {_FIX}")
@@ -56,7 +65,7 @@ def _parse_leniently(line: str, number: int) -> object:
     try:
         return json.loads(line.lstrip("\ufeff"), parse_float=_number)
     except json.JSONDecodeError as error:
-        cause = f"is not JSON ({error.msg.removesuffix(' at')} at character {error.pos + 1})"
-    except (RecursionError, ValueError):
+        cause = f"is not JSON (see character {error.pos + 1})"
+    except (ValueError, ArithmeticError, RecursionError):
         cause = "is nested too deeply or has a number that is too long"
     raise Unreadable(f"line {number} {cause}; {_FIX}")

@@ -1,5 +1,6 @@
 """Parquet, through pyarrow, which is optional."""
 
+from contextlib import suppress
 from importlib import import_module
 from typing import Any, BinaryIO
 
@@ -35,7 +36,9 @@ def write(table: Table, file: BinaryIO) -> None:
     pa = require_pyarrow()
     arrow = table.layout.arrow
     if arrow is None:
-        arrow = pa.table({column: _array(table.values(column)) for column in table.columns})
+        arrow = pa.table(
+            {_escaped(column): _array(table.values(column)) for column in table.columns}
+        )
     else:
         # What came from Parquet goes back untouched, with its types and metadata.
         for index, column in enumerate(table.columns):
@@ -60,15 +63,18 @@ def _values(column: Any) -> list[object]:
 def _array(values: list[object]) -> Any:
     """A typed column where one type holds every value unchanged, and otherwise text."""
     pa = require_pyarrow()
-    values = [native(value) for value in values]
+    values = [value if isinstance(value, str) else native(value) for value in values]
     kinds = {type(value) for value in values if value is not None}
     if len(kinds) == 1 or kinds == {int, float}:
-        try:
+        with suppress(pa.ArrowException, ValueError, TypeError, OverflowError):
             array = pa.array(values)
             if kinds == {str} or array.to_pylist() == values:
+                # Arrow has types that Parquet refuses, such as that of an empty object.
                 pa.parquet.write_table(pa.table({"": array[:0]}), pa.BufferOutputStream())
                 return array
-        except (pa.ArrowException, ValueError, TypeError, OverflowError):
-            pass
-    texts = [None if v is None else spell(v).encode(errors="backslashreplace") for v in values]
-    return pa.array(texts, pa.string())
+    return pa.array([None if v is None else _escaped(spell(v)) for v in values], pa.string())
+
+
+def _escaped(text: str) -> str:
+    """Parquet's text is UTF-8, which has no lone surrogates."""
+    return text.encode(errors="backslashreplace").decode()

@@ -20,6 +20,7 @@ class Layout:
         default_factory=dict[str, Mapping[int, str]]
     )
     arrow: Any = None
+    """The pyarrow table, if the file was Parquet."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -32,6 +33,7 @@ class Table:
     passed_over: int = 0
     """How many rows with something in them stood above the header."""
     added: frozenset[str] = frozenset()
+    """The columns that `with_columns` put in."""
     layout: Layout = field(default=Layout(), repr=False)
 
     @classmethod

@@ -17,7 +17,7 @@ from sameas.connectors.tables.table import Table
 from sameas.documents.readers.office import unpack
 from sameas.errors import SameasError, Unreadable
 
-# Only what must be escaped: openpyxl has already undone the escape of a shared string's "_x0020_".
+# Only what XML cannot hold. Any other _x0020_ is the user's text, which openpyxl has unescaped.
 _ESCAPE = re.compile(r"_x(00[01][0-9A-F]|005F|D[89A-F][0-9A-F]{2}|FFF[EF])_")
 
 

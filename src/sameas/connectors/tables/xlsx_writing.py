@@ -4,7 +4,7 @@ import math
 import re
 from datetime import date, datetime, time, timedelta
 from decimal import Decimal
-from typing import Any, BinaryIO, cast
+from typing import Any, BinaryIO
 
 from openpyxl import Workbook
 from openpyxl.cell import WriteOnlyCell
@@ -20,9 +20,8 @@ _DIGITS = 15
 _FIRST_DAY = date(1900, 3, 1)  # Before it, Excel's calendar is missing or a day out.
 
 # What XML cannot hold, and the underscore of text that would be taken for such an escape.
-_NEEDS_ESCAPE = re.compile(
-    "[\0-\x08\x0b-\x1f\ud800-\udfff\ufffe\uffff]|_(?=x[0-9A-Fa-f]{4}[_\0-\x1f\ud800-\udfff\ufffe\uffff])"
-)
+_NOT_XML = "[\0-\x08\x0b-\x1f\ud800-\udfff\ufffe\uffff]"
+_NEEDS_ESCAPE = re.compile(f"{_NOT_XML}|_(?=x[0-9A-Fa-f]{{4}}(?:_|{_NOT_XML}))")
 
 
 def write(table: Table, file: BinaryIO) -> None:
@@ -34,12 +33,9 @@ def write(table: Table, file: BinaryIO) -> None:
         [_storable(row.get(column), column, table.place(index)) for column in table.columns]
         for index, row in enumerate(table.rows)
     ]
-    formats = [
-        {} if column in table.added else table.layout.number_formats.get(column, {})
-        for column in table.columns
-    ]
+    formats = [table.layout.number_formats.get(column, {}) for column in table.columns]
     book = Workbook(write_only=True)
-    sheet = cast(Any, book.create_sheet(table.layout.sheet))
+    sheet = book.create_sheet(table.layout.sheet)
     sheet.append([_cell(sheet, heading, None) for heading in headings])
     for index, row in enumerate(rows):
         sheet.append([_cell(sheet, v, f.get(index)) for v, f in zip(row, formats, strict=True)])
