@@ -6,10 +6,14 @@ import docx
 import openpyxl
 import pptx
 import pytest
+from docx.opc.constants import RELATIONSHIP_TYPE
+from docx.opc.packuri import PackURI
+from docx.opc.part import Part
 from pptx.chart.data import CategoryChartData
 from pptx.enum.chart import XL_CHART_TYPE
 
 from sameas.documents.limits import MAX_UNPACKED_BYTES, MB
+from sameas.documents.readers.docx import W
 from sameas.documents.reading import read
 from sameas.errors import Skipped, Unreadable
 
@@ -68,6 +72,14 @@ def test_docx_text_outside_plain_runs(xml, text):
     run = "<w:r><w:t>{}</w:t></w:r>".format
     data = edited(saved(document), (run("here"), xml.format(Ida=run("Ida"), Bob=run("Bob"))))
     assert read(data, "docx").text == text
+
+
+def test_docx_footnotes():
+    document = docx.Document()
+    notes = f'<footnotes xmlns="{W[1:-1]}"><p><r><t>Ida</t></r></p></footnotes>'
+    part = Part(PackURI("/word/footnotes.xml"), "application/xml", notes.encode())
+    document.part.relate_to(part, RELATIONSHIP_TYPE.FOOTNOTES)
+    assert read(saved(document), "docx").text == "Ida"
 
 
 def test_pptx():

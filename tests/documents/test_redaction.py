@@ -83,7 +83,13 @@ def test_harmless_text_stays(text):
 
 
 @pytest.mark.parametrize(
-    ("text", "kind"), [(f"{VISA}@example.org", CARDS), ("password=ida@example.org", EMAILS)]
+    ("text", "kind"),
+    [
+        (f"{VISA}@example.org", CARDS),
+        ("password=ida@example.org", EMAILS),
+        (f"+47 2212 3456 {SPACED_VISA}", CARDS),
+        (f"012 {SPACED_VISA}", CARDS),
+    ],
 )
 def test_one_kind_cannot_hide_in_another(text, kind):
     assert redact_text(text, {kind}).endswith(MARKER)

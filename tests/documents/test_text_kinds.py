@@ -30,7 +30,10 @@ def test_other_encodings_are_refused(data):
 
 
 def test_newlines_and_control_characters():
-    assert read(b"one\r\ntwo\rthree\x00\x0cfour\n", "text").text == "one\ntwo\nthree\nfour\n"
+    assert (
+        read(b"\x1b[32mone\x1b[0m\r\ntwo\rthree\x00\x0cfour\n", "text").text
+        == "one\ntwo\nthree\nfour\n"
+    )
 
 
 @pytest.mark.parametrize(

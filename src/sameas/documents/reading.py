@@ -14,7 +14,7 @@ VERSION = 1
 
 _OPENING_HEADING = re.compile(r"\s*# +(.+)")
 _LINE_BREAK = re.compile(r"\r\n?|[\v\f\x85\u2028\u2029]")
-_INVISIBLE = re.compile(r"[\x00-\x08\x0e-\x1f\x7f\xad\ufeff\ufffe\uffff]")
+_INVISIBLE = re.compile(r"\x1b\[[\d;]*[mK]|[\x00-\x08\x0e-\x1f\x7f\xad\ufeff\ufffe\uffff]")
 
 
 def read(data: bytes, kind: str) -> Content:
@@ -49,6 +49,6 @@ def read(data: bytes, kind: str) -> Content:
 
 
 def _storable(text: str) -> str:
-    """One kind of newline, no control characters, and surrogates paired up or replaced."""
+    """One kind of newline, no control or colour codes, and surrogates paired up or replaced."""
     text = text.encode("utf-16-le", "surrogatepass").decode("utf-16-le", "replace")
     return _INVISIBLE.sub("", _LINE_BREAK.sub("\n", text))

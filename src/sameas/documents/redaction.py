@@ -35,6 +35,7 @@ _TOKEN = "|".join([
     r"SG\.[\w-]{16,64}\.[\w-]{16,}",  # SendGrid
 ])  # fmt: skip
 
+# Assignments. After an everyday word such as "secret", only a random-looking value counts.
 _SECRET_NAME = (
     r"(?i:pass(?:word|wd|phrase)|(?<=_)(?-i:PASS|PWD|TOKEN)|(?<=_)secret|secret(?= ?=)"
     r"|(?:api|access|secret|private|account|signing|encryption)[ _-]?key"
@@ -69,10 +70,9 @@ _SECRET_IN_CONTEXT = "|".join([
 
 _EMAIL = r"\w[\w.%+'-]{0,63}@(?:[\w-]{1,63}\.){1,8}[^\W\d_]{2,24}(?!\w)"
 
-_CARD_DIGITS = (
-    r"[2-6](?:\d{12,18}|\d{3}(?:(?:[ \xa0\n-]\d{4}){3}|[ \xa0\n-]\d{6}[ \xa0\n-]\d{4,5}))"
-)
-_CARD = rf"(?<![./]){_CARD_DIGITS}(?!\w)"
+_GAP = r"[ \xa0\n-]"
+_CARD_GROUPS = rf"\d{{3}}(?:(?:{_GAP}\d{{4}}){{3}}|{_GAP}\d{{6}}{_GAP}\d{{4,5}})"
+_CARD = rf"(?<![./])[2-6](?:\d{{12,18}}|{_CARD_GROUPS})(?!\w)"
 _ISSUED = re.compile(
     r"4(?:\d{12}|\d{15}|\d{18})"  # Visa
     r"|(?:5[1-5]|2[2-7])\d{14}"  # Mastercard, Mir
@@ -81,10 +81,11 @@ _ISSUED = re.compile(
 )
 
 _PHONE = (
-    rf"(?:\+[1-9](?:(?:[ .-]|[ .-]?\(|\)[ .-]?)?(?!(?<!\d){_CARD_DIGITS})\d){{7,14}}"
+    r"(?:\+[1-9](?:(?:[ .-]|[ .-]?\(|\)[ .-]?)?\d){7,40}"
     r"|(?:(?<!\w)1[ .-])?(?:\(\d{3}\) ?|(?<!\w)\d{3}[.-])\d{3}[ .-]\d{4}"  # North America
     r"|(?:\(0\d{1,4}\) ?|(?<![\w.,])0\d{1,4}[ -])(?:\d{3,4}[ -]\d{4}|\d{6,8})"  # With a trunk zero
-    r"|(?<!\w)0\d(?:[ .]\d\d){4})(?!\w)"
+    r"|(?<!\w)0\d(?:[ .]\d\d){4})"  # France
+    r"(?:(?:[ -]\d{4,6}){2,3})?(?!\w)"  # Take in all of a card number that follows, or none.
 )
 
 _PATTERNS = {
