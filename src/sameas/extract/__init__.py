@@ -3,11 +3,13 @@
 from collections.abc import Callable
 
 from sameas.errors import SameasError
+from sameas.extract.ner import NerExtractor
 from sameas.extract.protocol import Extractor
 from sameas.extract.rules import RulesExtractor
 from sameas.settings import Settings
 
 _FACTORIES: dict[str, Callable[[Settings], Extractor]] = {
+    "ner": lambda settings: NerExtractor(settings.model),
     "rules": lambda _: RulesExtractor(),
 }
 BUILT_IN = tuple(_FACTORIES)

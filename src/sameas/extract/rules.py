@@ -5,8 +5,8 @@ from dataclasses import dataclass, field
 
 from sameas.evidence import Span
 from sameas.extract.capitals import capitalised_names
-from sameas.extract.finish import finish
 from sameas.extract.fingerprint import fingerprint_of
+from sameas.extract.finish import finish
 from sameas.extract.prose import Prose
 from sameas.extract.protocol import Extraction
 from sameas.schema import Schema, default_schema

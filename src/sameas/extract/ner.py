@@ -1,0 +1,76 @@
+"""The default extractor: a BERT token classifier finds the names."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
+
+from sameas.evidence import Span
+from sameas.extract.english import ENGLISH
+from sameas.extract.fingerprint import fingerprint_of
+from sameas.extract.finish import finish
+from sameas.extract.found import Found
+from sameas.extract.prose import HIDDEN, Prose, Token
+from sameas.extract.protocol import Extraction
+from sameas.extract.whole_words import whole_words
+from sameas.models.cache import converted
+from sameas.models.card import Card
+from sameas.models.tags import label_of
+from sameas.schema import Schema, default_schema
+
+_TYPES = {"PER": "person", "ORG": "organisation", "LOC": "location", "MISC": "other"}
+
+
+@dataclass(frozen=True, slots=True)
+class NerExtractor:
+    model: str
+    """A name on the Hugging Face hub, or a folder."""
+    schema: Schema = field(default_factory=default_schema, repr=False)
+
+    @property
+    def name(self) -> str:
+        return "ner"
+
+    def fingerprint(self) -> str:
+        content = converted(self.model).name
+        return fingerprint_of(self.name, self.schema, "sameas.models", model=content)
+
+    def extract(self, text: str, sentences: Sequence[Span]) -> Extraction:
+        prose = Prose(text, sentences)
+        return self.from_spans(prose, self.classify(prose))
+
+    def classify(self, prose: Prose) -> list[Found]:
+        """Return the model's own spans, before any clean-up."""
+        from sameas.models.token_classifier import load
+
+        classifier = load(converted(self.model))
+        needs_capitals = _finds_proper_names_only(classifier.card)
+        sentences = [
+            sentence
+            for sentence, tokens in zip(prose.sentences, prose.sentence_tokens, strict=True)
+            if not needs_capitals or _may_hold_proper_name(tokens)
+        ]
+        texts = [prose.text[span.start : span.end].replace(HIDDEN, " ") for span in sentences]
+        return [
+            Found(sentence.start + start, sentence.start + end, type_of(label), score)
+            for sentence, spans in zip(sentences, classifier.label(texts), strict=True)
+            for start, end, label, score in spans
+        ]
+
+    def from_spans(self, prose: Prose, spans: Iterable[Found]) -> Extraction:
+        return finish(prose, whole_words(prose, spans), self.schema)
+
+
+def type_of(label: str) -> str:
+    return _TYPES.get(label.upper(), label.lower())
+
+
+def _finds_proper_names_only(card: Card) -> bool:
+    return card.cased and {label_of(tag) for tag in card.labels} <= {"O", *_TYPES}
+
+
+def _may_hold_proper_name(tokens: list[Token]) -> bool:
+    """Many sentences have no capital but that of "The" or "I", and need not be read."""
+    return any(
+        token.text.isupper() and len(token.text) > 1 if ENGLISH.is_grammar(token.folded) else True
+        for token in tokens
+        if not token.text.islower() and any(map(str.isalpha, token.text))
+    )

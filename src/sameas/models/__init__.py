@@ -1,0 +1,1 @@
+"""Pretrained models: fetched once, converted to ONNX, and run without PyTorch."""

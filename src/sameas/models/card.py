@@ -1,0 +1,20 @@
+"""What a converted model consists of."""
+
+from pathlib import Path
+
+import msgspec
+from msgspec import Struct
+
+GRAPH_FILE = "model.onnx"
+TOKENIZER_FILE = "tokenizer.json"
+CARD_FILE = "card.json"
+
+
+class Card(Struct, frozen=True):
+    labels: tuple[str, ...]
+    max_tokens: int
+    cased: bool
+
+
+def read_card(folder: Path) -> Card:
+    return msgspec.json.decode((folder / CARD_FILE).read_bytes(), type=Card)

@@ -1,0 +1,9 @@
+from sameas.errors import SameasError
+
+
+class ModelUnavailable(SameasError):
+    def __init__(self, model: object, cause: str, fix: str) -> None:
+        super().__init__(
+            f"Cannot use the model {model}: {cause}. "
+            f"{fix}, or pass `--extractor rules`, which needs no model."
+        )

@@ -1,0 +1,128 @@
+"""Running a converted token classifier: texts in, labelled spans out."""
+
+# pyright: reportMissingTypeStubs=false, reportUnknownMemberType=false
+# pyright: reportUnknownVariableType=false, reportUnknownArgumentType=false
+
+from collections.abc import Iterator, Sequence
+from functools import lru_cache
+from itertools import groupby
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+import onnxruntime
+from numpy.typing import NDArray
+from tokenizers import Tokenizer
+
+from sameas.models.card import GRAPH_FILE, TOKENIZER_FILE, read_card
+from sameas.models.tags import Labelled, Tagged, group_tags
+
+_WINDOW = 128
+"""Tokens. Attention costs the square of this, and the models are trained on single sentences."""
+_OVERLAP = 32
+_BATCH_TOKENS = 192
+
+
+class _Window(NamedTuple):
+    """Tokens of one text: the model reads `seen`, and is believed about `kept`."""
+
+    text: int
+    seen: slice
+    kept: slice
+
+    @property
+    def length(self) -> int:
+        return self.seen.stop - self.seen.start + 2
+
+
+class TokenClassifier:
+    def __init__(self, folder: Path) -> None:
+        self.card = read_card(folder)
+        self._tokenizer = Tokenizer.from_file(str(folder / TOKENIZER_FILE))
+        self._opening, self._closing = self._tokenizer.encode("").ids
+        options = onnxruntime.SessionOptions()
+        options.intra_op_num_threads = options.inter_op_num_threads = 1
+        options.log_severity_level = 3
+        onnxruntime.disable_telemetry_events()
+        self._session = onnxruntime.InferenceSession(
+            folder / GRAPH_FILE, options, providers=["CPUExecutionProvider"]
+        )
+
+    def label(self, texts: Sequence[str]) -> list[list[Labelled]]:
+        """Return the spans of each text, of whatever length.
+
+        In int8 a text's scores depend on the others in its batch. So the result depends on all of
+        `texts`, and on nothing else: pass one document at a time.
+        """
+        encodings = [self._tokenizer.encode(text, add_special_tokens=False) for text in texts]
+        probabilities = self._probabilities([encoding.ids for encoding in encodings])
+        return [
+            list(group_tags(self._tag_words(encoding.word_ids, encoding.offsets, rows)))
+            for encoding, rows in zip(encodings, probabilities, strict=True)
+        ]
+
+    def _probabilities(self, texts: list[list[int]]) -> list[NDArray[np.float32]]:
+        size = min(_WINDOW, self.card.max_tokens - 2)
+        windows = [
+            window for text, ids in enumerate(texts) for window in _windows(text, len(ids), size)
+        ]
+        results = [np.empty((len(ids), len(self.card.labels)), np.float32) for ids in texts]
+        for batch in _batches(windows):
+            tokens = np.zeros((len(batch), batch[0].length), np.int32)
+            for row, window in zip(tokens, batch, strict=True):
+                row[: window.length] = (
+                    self._opening,
+                    *texts[window.text][window.seen],
+                    self._closing,
+                )
+            lengths = np.array([window.length for window in batch], np.int32)
+            (logits,) = self._session.run(None, {"tokens": tokens, "lengths": lengths})
+            for rows, (text, seen, kept) in zip(_softmax(np.asarray(logits)), batch, strict=True):
+                shift = 1 - seen.start
+                results[text][kept] = rows[kept.start + shift : kept.stop + shift]
+        return results
+
+    def _tag_words(
+        self, words: list[int | None], offsets: list[tuple[int, int]], rows: NDArray[np.float32]
+    ) -> Iterator[Tagged]:
+        """A word takes the tag of its first piece, which is the one that training scores."""
+        best, scores = rows.argmax(axis=1).tolist(), rows.max(axis=1).tolist()
+        for _, group in groupby(range(len(words)), key=words.__getitem__):
+            pieces = list(group)
+            first, last = pieces[0], pieces[-1]
+            yield Tagged(
+                offsets[first][0], offsets[last][1], self.card.labels[best[first]], scores[first]
+            )
+
+
+@lru_cache(maxsize=1)
+def load(folder: Path) -> TokenClassifier:
+    """Load a model once in each process."""
+    return TokenClassifier(folder)
+
+
+def _windows(text: int, length: int, size: int) -> Iterator[_Window]:
+    """Cover the tokens so that each is judged once, away from any cut."""
+    margin = min(_OVERLAP, size // 2) // 2
+    done = 0
+    while done < length:
+        start = max(done - margin, 0)
+        stop = min(start + size, length)
+        kept = slice(done, stop if stop == length else stop - margin)
+        yield _Window(text, slice(start, stop), kept)
+        done = kept.stop
+
+
+def _batches(windows: list[_Window]) -> Iterator[list[_Window]]:
+    """Group windows of like length, longest first, so that little is spent on padding."""
+    ordered = sorted(windows, key=lambda window: -window.length)
+    start = 0
+    while start < len(ordered):
+        count = max(_BATCH_TOKENS // ordered[start].length, 1)
+        yield ordered[start : start + count]
+        start += count
+
+
+def _softmax(logits: NDArray[np.float32]) -> NDArray[np.float32]:
+    powers = np.exp(logits - logits.max(axis=-1, keepdims=True))
+    return powers / powers.sum(axis=-1, keepdims=True)
