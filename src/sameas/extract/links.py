@@ -1,19 +1,191 @@
 """Local links: the short forms that one document uses for its own fuller names."""
 
-from collections.abc import Sequence
+import re
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
+from itertools import pairwise
+from typing import NamedTuple
 
-from sameas.evidence import LocalLink, Mention
+from sameas.evidence import UNTYPED, LocalLink, Mention
+from sameas.matching.keys import key
+from sameas.matching.names.acronyms import could_abbreviate, initials, is_acronym
+from sameas.matching.names.parts import Parts, take_apart
+from sameas.matching.names.wordlists import (
+    BODIES,
+    COMPANY_WORDS,
+    ORGANISATION,
+    PARTICLES,
+    PERSON,
+    PLACE_PREFIXES,
+)
+
+_VAGUE_TYPES = (UNTYPED, "other")
+_MOST_BEARERS = 20
+"""A word that more of a document's names hold than this is short for none of them."""
+_OPENS_A_BRACKET = re.compile(r"""["”»']?\s*[(（\[]\s*(?:the\s+)?["“«„']?""")
+_CLOSES_A_BRACKET = re.compile(r"""["”»']?\s*[)）\],;]""")
+
+
+class _Name(NamedTuple):
+    at: int
+    """Its first mention."""
+    spelling: str
+    type: str
+    count: int
+    parts: Parts
+
+    @property
+    def words(self) -> list[str]:
+        return self.parts.core
+
+
+class _Proposal(NamedTuple):
+    short: _Name
+    readings: list[_Name]
+    reason: str
 
 
 def propose_links(mentions: Sequence[Mention], text: str) -> tuple[LocalLink, ...]:
-    """Link a lone surname to the one person in the document who bears it."""
-    first = {(m.spelling, m.type): at for at, m in reversed(list(enumerate(mentions)))}
-    bearers: dict[str, list[int]] = {}
-    for (spelling, type), at in first.items():
-        if type == "person" and " " in spelling:
-            bearers.setdefault(spelling.split()[-1], []).append(at)
-    return tuple(
-        LocalLink(at, bearers[spelling][0], "the surname of one person in this document")
-        for (spelling, _), at in first.items()
-        if len(bearers.get(spelling, ())) == 1
+    """Link each short form that has one reading in this document. The surest rule speaks first."""
+    if len(mentions) < 2:
+        return ()
+    names = _distinct_names(mentions)
+    distinct = list(dict(zip((name.at for name in names), names, strict=True)).values())
+    proposals: dict[int, _Proposal] = {}
+    for proposal in (
+        *_defined(mentions, names, text),
+        *_by_initials(distinct),
+        *_by_word(distinct),
+    ):
+        proposals.setdefault(proposal.short.at, proposal)
+    links = {
+        at: LocalLink(at, full.at, proposal.reason)
+        for at, proposal in sorted(proposals.items())
+        if (full := _one_reading(proposal.readings))
+    }
+    return tuple(link for link in links.values() if link.full not in links)
+
+
+def _distinct_names(mentions: Sequence[Mention]) -> list[_Name]:
+    """The name of each mention."""
+    counts = Counter((mention.spelling, mention.type) for mention in mentions)
+    names: dict[tuple[str, str], _Name] = {}
+    for at, mention in enumerate(mentions):
+        if (name := (mention.spelling, mention.type)) not in names:
+            names[name] = _Name(at, *name, counts[name], take_apart(*name))
+    return [names[mention.spelling, mention.type] for mention in mentions]
+
+
+def _types_agree(short: _Name, full: _Name) -> bool:
+    return short.type == full.type or short.type in _VAGUE_TYPES or full.type in _VAGUE_TYPES
+
+
+def _one_reading(readings: Sequence[_Name]) -> _Name | None:
+    """The best of the names, if they are all ways to write one."""
+    if not 0 < len(readings) <= _MOST_BEARERS:
+        return None
+    longest = max(readings, key=lambda name: (len(name.words), len(name.spelling)))
+    if not all(_is_written_within(name, longest) for name in readings):
+        return None
+    return min(readings, key=lambda name: (len(name.parts.affixes), -name.count, name.at))
+
+
+def _is_written_within(name: _Name, longer: _Name) -> bool:
+    ours, theirs = name.parts, longer.parts
+    if ours.generation != theirs.generation or ours.qualifier != theirs.qualifier:
+        return False
+    if ours.legal_forms and theirs.legal_forms and ours.legal_forms != theirs.legal_forms:
+        return False
+    rest = iter(longer.words)
+    return all(any(_is_one_word(word, other) for other in rest) for word in name.words)
+
+
+def _is_one_word(word: str, other: str) -> bool:
+    """Equal, an initial, or alike but for an ending."""
+    stem = max(min(len(word), len(other)) - 2, 3)
+    return word == other[0] or (word[:stem] == other[:stem] and not word.isdigit()) or word == other
+
+
+def _defined(mentions: Sequence[Mention], names: Sequence[_Name], text: str) -> Iterator[_Proposal]:
+    """As in "World Health Organization (WHO)", or the other way round."""
+    placed = sorted(
+        (mention.start, mention.end, at)
+        for at, mention in enumerate(mentions)
+        if mention.start is not None and mention.end is not None
     )
+    defined: dict[int, _Proposal] = {}
+    for (_, end, before), (start, stop, inside) in pairwise(placed):
+        if _OPENS_A_BRACKET.fullmatch(text, end, start) and _CLOSES_A_BRACKET.match(text, stop):
+            short, full = sorted((names[before], names[inside]), key=lambda n: len(n.spelling))
+            if _is_defined_as(short, full):
+                blank = _Proposal(short, [], "this document defines it in brackets")
+                defined.setdefault(short.at, blank).readings.append(full)
+    for short, readings, reason in defined.values():
+        yield _Proposal(short, list({name.at: name for name in readings}.values()), reason)
+
+
+def _is_defined_as(short: _Name, full: _Name) -> bool:
+    letters = "".join(short.words)
+    if short.spelling.count(" ") > 1 or key(short.spelling) == key(full.spelling):
+        return False
+    if not _types_agree(short, full):  # Exact initials outweigh a guess at a type.
+        return full.type != PERSON and len(letters) > 2 and letters in initials(full.words)
+    return could_abbreviate(letters, full.words, loosely=is_acronym(short.spelling))
+
+
+def _by_initials(names: Sequence[_Name]) -> Iterator[_Proposal]:
+    expansions: defaultdict[str, list[_Name]] = defaultdict(list)
+    for name in names:
+        if len(name.words) > 1 and name.type != PERSON and not is_acronym(name.spelling):
+            for letters in set(initials(name.words)):
+                expansions[letters].append(name)
+    for name in names:
+        if is_acronym(name.spelling):
+            found = expansions.get("".join(name.words), [])[: _MOST_BEARERS + 1]
+            if readings := [full for full in found if _types_agree(name, full)]:
+                yield _Proposal(name, readings, "the initials of one name in this document")
+
+
+def _by_word(names: Sequence[_Name]) -> Iterator[_Proposal]:
+    bearers: defaultdict[str, list[_Name]] = defaultdict(list)
+    for name in names:
+        if len(name.words) > 1:
+            for word in {name.words[0], *name.words[-2:]}:
+                bearers[word].append(name)
+    for short in names:
+        found = bearers.get(short.words[0], [])
+        if len(short.words) > 1 or len(short.words[0]) < 2 or len(found) > _MOST_BEARERS:
+            continue
+        found = [full for full in found if _types_agree(short, full)]
+        if people := [full for full in found if _names_the_person(short, full)]:
+            yield _Proposal(short, people, "part of the name of one person in this document")
+        elif companies := [full for full in found if _names_the_company(short, full)]:
+            yield _Proposal(short, companies, "the start of one organisation's name here")
+
+
+def _names_the_person(short: _Name, full: _Name) -> bool:
+    if short.spelling.islower() or short.parts.legal_forms or "the" in short.parts.affixes:
+        return False
+    if full.type == PERSON:
+        return PARTICLES.isdisjoint(full.words[1:2]) or "of" not in full.words[:-1]
+    # Without a type, only the shape of the name and the habit of introducing it in full tell.
+    is_surname = short.words[0] == full.words[-1] and short.words[0] not in BODIES
+    return (
+        full.type in _VAGUE_TYPES
+        and is_surname
+        and full.at < short.at
+        and len(full.words) <= 3
+        and full.words[0] not in PLACE_PREFIXES
+        and not (full.parts.legal_forms or "," in full.spelling or is_acronym(short.spelling))
+        and all(word[0].isupper() and not is_acronym(word) for word in full.spelling.split())
+    )
+
+
+def _names_the_company(short: _Name, full: _Name) -> bool:
+    """ "Ford" is "Ford Motor Co", but "Apple" is not "Apple Music"."""
+    if full.type not in (ORGANISATION, *_VAGUE_TYPES) or short.words[0] != full.words[0]:
+        return False
+    if short.parts.legal_forms or short.spelling.islower():
+        return False
+    introduced = full.at < short.at or short.count > full.count
+    return (bool(full.parts.legal_forms) and introduced) or COMPANY_WORDS.issuperset(full.words[1:])

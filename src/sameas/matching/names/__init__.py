@@ -1,37 +1,34 @@
-"""Scoring pairs of names."""
+"""Scoring pairs of names. docs/matching.md describes the steps."""
 
-from collections import defaultdict
 from collections.abc import Collection, Sequence
-from itertools import combinations
 
 from sameas.evidence import Corpus, Name
 from sameas.ledger.entries import Reason
 from sameas.ledger.naming import Naming
-from sameas.matching.keys import key
 from sameas.matching.matcher import Match
-
-_LEGAL_FORMS = {"inc", "corp", "corporation", "ltd", "limited", "llc", "plc", "gmbh"}
 
 
 class NameMatcher:
-    """Joins a name to itself with a legal form."""
+    """A `Matcher` for names. A pair's score depends on the corpus, and not on what was asked."""
 
     def __init__(self, names: Collection[Name], corpus: Corpus, naming: Naming) -> None:
-        self._by_core: defaultdict[str, list[Name]] = defaultdict(list)
-        for name in sorted(names):
-            words = (key(word) for word in name.spelling.split())
-            self._by_core["".join(w for w in words if w not in _LEGAL_FORMS)].append(name)
+        # NumPy and SciPy take longer to import than most commands take to run.
+        from sameas.matching.names.scorer import Scorer
+
+        self._scorer = Scorer(names, corpus, naming)
 
     def matches(self, names: Collection[Name]) -> list[Match]:
-        return [
-            Match(left, right, 0.9, sure=len(alike) == 2)
-            for core, alike in self._by_core.items()
-            for left, right in combinations(alike, 2)
-            if core and (left in names or right in names)
-        ]
+        """The sure and the doubtful pairs that hold one of `names`, less those vetoed."""
+        return self._scorer.matches(names)
 
     def fits(self, left: Sequence[Name], right: Sequence[Name]) -> bool:
-        return True
+        """Whether two groups fit as wholes. Members that it was not built on do not count."""
+        return self._scorer.fits(left, right)
+
+    def scores(self, pairs: Sequence[tuple[Name, Name]]) -> list[float]:
+        """The probability for any two known names, whatever their types. A veto makes it 0."""
+        return self._scorer.scores(pairs)
 
     def reasons(self, pairs: Sequence[tuple[Name, Name]]) -> list[tuple[Reason, ...]]:
-        return [(Reason("legal form", "equal but for a legal form"),) for _ in pairs]
+        """Lines whose weights add up to the log-odds of each score, or else the veto."""
+        return self._scorer.reasons(pairs)

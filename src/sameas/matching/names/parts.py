@@ -16,7 +16,6 @@ from sameas.matching.names.wordlists import (
 )
 
 _BRACKETS = re.compile(r"\(([^()]*)\)")
-_POSSESSIVE = re.compile(r"'s\s*$")
 _SHORT_LEGAL_FORMS = {"株": "co", "有": "co", "주": "co", "유": "co"}
 _LONGEST_LEGAL_FORM = max(form.count(" ") for form in LEGAL_FORMS) + 1
 _LEGAL_FORM_ENDS = frozenset(form.split()[-1] for form in LEGAL_FORMS)
@@ -32,32 +31,34 @@ class Parts(NamedTuple):
     """The words in brackets."""
     legal_forms: list[str]
     generation: str
-    titled: bool
+    affixes: list[str]
+    """Titles, the article and the possessive ending."""
 
 
 def take_apart(spelling: str, type: str) -> Parts:
     text = fold(spelling)
     qualifier: list[str] = []
     legal_forms: list[str] = []
-    if "'" in text:
-        text = _POSSESSIVE.sub("", text)
+    affixes: list[str] = []
+    if text.endswith("'s") and len(text) > 2:
+        text, affixes = text[:-2], ["'s"]
     if "(" in text and (outside := _BRACKETS.sub(" ", text)).strip():
         text, qualifier = outside, split_words(" ".join(_BRACKETS.findall(text)))
         if form := _SHORT_LEGAL_FORMS.get("".join(qualifier)):
             qualifier, legal_forms = [], [form]
-    core = split_words(text) or [text.strip()]
+    core = split_words(text) or ["".join(text.split()) or "?"]
     if len(core) > 1 and core[0] == "the":
-        del core[0]
+        affixes.append(core.pop(0))
 
-    generation, titled = "", False
+    generation = ""
     if type in _MAY_BE_A_PERSON:
         generation = _take_suffixes(core, certain=type == PERSON)
         if "," in text:
             core = _given_name_first(core, text, certain=type == PERSON)
-        titled = _take_titles(core, keep=1 if type == PERSON else 2)
+        affixes += _take_titles(core, keep=1 if type == PERSON else 2)
     if type != PERSON:
         legal_forms += _take_legal_forms(core)
-    return Parts(core, qualifier, legal_forms, generation, titled)
+    return Parts(core, qualifier, legal_forms, generation, affixes)
 
 
 def _take_suffixes(words: list[str], *, certain: bool) -> str:
@@ -77,13 +78,13 @@ def _given_name_first(words: list[str], text: str, *, certain: bool) -> list[str
     return given + surname if inverted else words
 
 
-def _take_titles(words: list[str], keep: int) -> bool:
-    before = len(words)
+def _take_titles(words: list[str], keep: int) -> list[str]:
+    titles: list[str] = []
     while len(words) > keep and words[0] in TITLES and words[1] not in ("of", "for"):
         if keep > 1 and len(words[0]) > 4:  # General Motors Europe is no general.
             break
-        del words[0]
-    return len(words) < before
+        titles.append(words.pop(0))
+    return titles
 
 
 def _take_legal_forms(words: list[str]) -> list[str]:

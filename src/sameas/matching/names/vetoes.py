@@ -38,6 +38,7 @@ class _Marks(NamedTuple):
     generation: str
     legal_forms: frozenset[str]
     qualifier: frozenset[str]
+    affixes: frozenset[str]
 
 
 def veto(left: Name, right: Name) -> Reason | None:
@@ -64,7 +65,7 @@ def _first_objection(checks: dict[str, _Check], left: Name, right: Name) -> Reas
 
 @lru_cache(maxsize=1 << 16)
 def _marks(spelling: str, type: str) -> _Marks:
-    core, qualifier, legal_forms, generation, _ = take_apart(spelling, type)
+    core, qualifier, legal_forms, generation, affixes = take_apart(spelling, type)
     return _Marks(
         frozenset(core),
         frozenset(_numbers(core, type) + _numbers(qualifier, type)),
@@ -72,6 +73,7 @@ def _marks(spelling: str, type: str) -> _Marks:
         generation,
         frozenset(legal_forms) - {ANY_COMPANY},
         frozenset(qualifier) - PARTICLES,
+        frozenset(affixes),
     )
 
 
@@ -143,6 +145,8 @@ def _qualifiers_differ(a: _Marks, b: _Marks) -> str | None:
 
 def _words_are_opposed(a: _Marks, b: _Marks) -> str | None:
     left, right = a.words - b.words, b.words - a.words
+    if not (left and right):
+        left, right = a.affixes - b.affixes, b.affixes - a.affixes
     if len(left) != 1 or len(right) != 1:
         return None
     (x,), (y,) = left, right

@@ -11,6 +11,7 @@ def _classes(*lines: str) -> dict[str, str]:
 
 
 PERSON = "person"
+ORGANISATION = "organisation"
 
 ANY_COMPANY = "co"
 """The legal form that goes with every other, as do those that are translated in several ways."""
@@ -109,4 +110,25 @@ OPPOSITE_PREFIXES = (
     ("", "non"),
     ("", "anti"),
     ("", "un"),
+)
+
+COMPANY_WORDS = _words(
+    """group holding holdings industries international enterprises technologies systems motors
+    airlines airways pharmaceuticals laboratories associates partners brothers bros fc afc"""
+)
+"""Words that an organisation drops from its own name. None of them names a product or a branch."""
+
+BODIES = _words(
+    """academy act agency airport army assembly association authority award awards bank bay board
+    bridge center centre championship championships church city club college commission committee
+    congress council county court cup department district division exchange festival force
+    foundation fund games government group hall hospital house institute island islands lake league
+    ministry museum navy office open park parliament party prize province republic river road school
+    sea senate series service society state states station street team union university valley war"""
+)
+"""Common nouns that end the names of things, and so are no sign of a surname."""
+
+PLACE_PREFIXES = _words(
+    """north northern south southern east eastern west western central upper lower new old great
+    greater little saint st san santa los las fort port mount lake cape latin middle united"""
 )

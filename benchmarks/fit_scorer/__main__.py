@@ -1,0 +1,134 @@
+"""Fit the name scorer on the sets whose licences allow it. One seed gives one file."""
+
+import argparse
+import os
+from collections import Counter, defaultdict
+from pathlib import Path
+
+import numpy as np
+
+from benchmarks.fit_scorer.boosting import Examples, boost
+from benchmarks.fit_scorer.corpora import PROSE_SETS, Sample, read_parts
+from benchmarks.fit_scorer.lexicon import Lexicons, Tally
+from sameas.ledger.naming import name_mentions
+from sameas.ledger.state import Ledger
+from sameas.matching.names.arrays import Column, Flags, Ints, flags
+from sameas.matching.names.comparison import Comparison, Index
+from sameas.matching.names.rivals import rival_columns
+from sameas.matching.names.trees import Forest
+from sameas.matching.names.weights import OVERRIDE, SHIPPED, Lexicon, Weights
+
+SHARED = Path(os.environ.get("SAMEAS_SHARED", Path(__file__).parents[3] / "shared"))
+_PAIR_TREES = 250
+_RIVAL_TREES = 80
+_DISTANT_PAIRS_KEPT = 0.12
+
+# What is known beforehand keeps the trees sensible where examples are few.
+_PAIR_DIRECTIONS = {
+    "shorter covered": 1,
+    "longer covered": 1,
+    "letters alike": 1,
+    "rarest shared word here": -1,
+    "least idle extra in shorter": 1,
+    "least idle extra in longer": 1,
+    "extra words in shorter": -1,
+    "extra letters in shorter": -1,
+    "worst respelling": 1,
+    "sides with a number of their own": -1,
+    "legal forms differ": -1,
+    "share a short form": 1,
+    "short for the other": 1,
+    "short for something else": -1,
+}
+_RIVAL_DIRECTIONS = {"chance alone": 1} | {
+    f"{feature} {side}": direction
+    for feature, direction in (
+        ("best rival for", -1),
+        ("all rivals for", -1),
+        ("lead over rivals for", 1),
+        ("support through", 1),
+    )
+    for side in ("shorter", "longer")
+}
+
+
+class Lesson:
+    """One sample, indexed as the resolver would, with the truth about its forms."""
+
+    def __init__(self, sample: Sample, lexicon: Lexicon, rng: np.random.Generator) -> None:
+        naming = name_mentions(sample.corpus, {}, Ledger())
+        names = {name for name in naming.counts if not name.scope}
+        self._index = Index(names, sample.corpus, naming, lexicon)
+        self._rows = np.arange(len(self._index.forms))
+        self._weight, self._rng = sample.weight, rng
+        self._entities: defaultdict[int, Counter[str]] = defaultdict(Counter)
+        for document, its_names in naming.by_document.items():
+            for name, entity in zip(its_names, sample.entities[document], strict=True):
+                if name in names:
+                    self._entities[self._index.forms.row[name]][entity] += 1
+
+    def pair_examples(self) -> Examples:
+        left, right, _ = self._index.distinct(*self._index.candidates.of(self._rows))
+        same, columns = self._same(left, right), self._index.pairs(left, right).columns
+        # Most candidates are plainly apart. A few of those, weighed up, teach as much as all.
+        distant = ~same & (columns["shorter covered"] < 1) & (columns["longer covered"] < 1)
+        kept = ~distant | (self._rng.random(len(same)) < _DISTANT_PAIRS_KEPT)
+        weights: Column = self._weight * np.where(distant, 1 / _DISTANT_PAIRS_KEPT, 1)
+        return Examples({f: c[kept] for f, c in columns.items()}, same[kept], weights[kept])
+
+    def rival_examples(self, pair: Forest) -> Examples:
+        comparison = Comparison(self._index, pair)
+        left, right = comparison.plausible_pairs(self._rows)
+        weights = np.full(len(left), self._weight)
+        return Examples(rival_columns(comparison, left, right), self._same(left, right), weights)
+
+    def _same(self, left: Ints, right: Ints) -> Flags:
+        """A form may name several things, so the answer is drawn as for one mention of each."""
+        draws = self._rng.random(len(left)).tolist()
+        pairs = zip(left.tolist(), right.tolist(), draws, strict=True)
+        return flags(
+            draw < _agreement(self._entities[a], self._entities[b]) for a, b, draw in pairs
+        )
+
+
+def _agreement(ours: Counter[str], theirs: Counter[str]) -> float:
+    agreeing = sum(count * theirs[entity] for entity, count in ours.items() if entity in theirs)
+    return agreeing and agreeing / (ours.total() * theirs.total())
+
+
+def fit(data: Path, leave_out: str | None, seed: int) -> Weights:
+    parts = read_parts(data, leave_out, seed)
+    total = Tally()
+    for part in parts:
+        total.add(part.rows)
+    lexicons = Lexicons(total)
+    rng = np.random.default_rng(seed)
+    lessons: list[Lesson] = []
+    for part in parts:
+        # The trees must learn how far to trust the lexicon on names that it has not seen.
+        unseen = lexicons.without(Tally().add(part.rows))
+        lessons += (Lesson(sample, unseen, rng) for sample in part.samples)
+
+    pair = boost([one.pair_examples() for one in lessons], _PAIR_TREES, _PAIR_DIRECTIONS, seed)
+    forest = Forest(pair)
+    examples = [lesson.rival_examples(forest) for lesson in lessons]
+    rivals = boost(examples, _RIVAL_TREES, _RIVAL_DIRECTIONS, seed)
+    return Weights(lexicons.without(Tally()), pair, rivals)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(prog="python -m benchmarks.fit_scorer", description=__doc__)
+    parser.add_argument("--data", type=Path, default=SHARED / "data", help="the labelled sets")
+    parser.add_argument("--leave-out", choices=PROSE_SETS, help="fit without this set")
+    parser.add_argument("--output", type=Path, help=f"write here; set {OVERRIDE} to use the file")
+    parser.add_argument("--seed", type=int, default=0)
+    options = parser.parse_args()
+    if options.leave_out and not options.output:
+        parser.error("--leave-out needs --output, so that the shipped weights stay whole")
+    output = options.output or SHIPPED
+    fit(options.data, options.leave_out, options.seed).save(output)
+    print(f"Wrote {output}")
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,59 @@
+"""Whether two groups of forms fit as wholes."""
+
+from collections.abc import Collection
+from itertools import product
+
+import numpy as np
+
+from sameas.matching.names.arrays import Ints, ints
+from sameas.matching.names.comparison import Comparison
+from sameas.matching.names.vetoes import caution, veto
+
+_LEAST_MEAN_CHANCE = 0.3
+_MOST_SCORED = 6
+_MOST_VETTED = 40
+_LIKELY = 0.5
+
+
+class Cohesion:
+    def __init__(self, comparison: Comparison) -> None:
+        self._comparison = comparison
+        self._names = comparison.index.forms.names
+        self._chances: dict[tuple[int, int], float] = {}
+
+    def expect(self, left: Ints, right: Ints) -> None:
+        """Score in one batch the pairs that joining these will probably bring up."""
+        sides: list[Ints] = []
+        for rows in (left, right):
+            partners, chances = self._comparison.partners(rows)
+            sides.append(np.column_stack([rows, np.where(chances >= _LIKELY, partners, -1)]))
+        ours, theirs = sides
+        for column in ours.T:
+            pair, place = np.nonzero((column >= 0)[:, None] & (theirs >= 0))
+            self._learn(column[pair], theirs[pair, place])
+
+    def fits(self, left: Collection[int], right: Collection[int]) -> bool:
+        """Nothing parts any two, and the pairs across are likely enough on average."""
+        ours, theirs = sorted(left), sorted(right)
+        if ours == theirs or not (ours and theirs):
+            return True
+        for a, b in product(_sample(ours, _MOST_VETTED), _sample(theirs, _MOST_VETTED)):
+            one, other = self._names[a][0], self._names[b][0]
+            if veto(one, other) or caution(one, other):
+                return False
+        across = product(_sample(ours, _MOST_SCORED), _sample(theirs, _MOST_SCORED))
+        pairs = [(min(pair), max(pair)) for pair in across]
+        if unknown := [pair for pair in pairs if pair not in self._chances]:
+            self._learn(ints(a for a, _ in unknown), ints(b for _, b in unknown))
+        return sum(self._chances[pair] for pair in pairs) >= _LEAST_MEAN_CHANCE * len(pairs)
+
+    def _learn(self, left: Ints, right: Ints) -> None:
+        left, right, _ = self._comparison.index.distinct(left, right)
+        pairs = list(zip(left.tolist(), right.tolist(), strict=True))
+        new = ints(at for at, pair in enumerate(pairs) if pair not in self._chances)
+        chances = self._comparison.chances(left[new], right[new])
+        self._chances.update(zip((pairs[at] for at in new), chances.tolist(), strict=True))
+
+
+def _sample(rows: list[int], most: int) -> list[int]:
+    return rows[:: -(-len(rows) // most)]

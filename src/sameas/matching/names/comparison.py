@@ -1,0 +1,100 @@
+"""Scoring pairs of forms on their own, and keeping each form's best partners."""
+
+from collections.abc import Collection
+
+import numpy as np
+
+from sameas.evidence import Corpus, Name
+from sameas.ledger.naming import Naming
+from sameas.matching.names.arrays import Column, Floats, Ints, batches, flags, logistic
+from sameas.matching.names.candidates import Candidates
+from sameas.matching.names.features import Pairs
+from sameas.matching.names.forms import Forms
+from sameas.matching.names.trees import Forest
+from sameas.matching.names.usage import Usage, prose
+from sameas.matching.names.vetoes import veto
+from sameas.matching.names.weights import Lexicon
+
+PARTNERS = 8
+PLAUSIBLE = 0.03
+BATCH = 20_000
+
+
+class Index:
+    """A corpus's names, ready to be compared."""
+
+    def __init__(
+        self, names: Collection[Name], corpus: Corpus, naming: Naming, lexicon: Lexicon
+    ) -> None:
+        documents = prose(corpus, naming)
+        in_prose = {name for its_names in documents.values() for name in its_names}
+        self.forms = Forms(names, in_prose, lexicon)
+        self.usage = Usage(self.forms, documents.values(), naming)
+        self.candidates = Candidates(self.forms, self.usage)
+
+    def pairs(self, left: Ints, right: Ints) -> Pairs:
+        return Pairs(self.forms, self.usage, left, right)
+
+    def distinct(self, left: Ints, right: Ints) -> tuple[Ints, Ints, Ints]:
+        """Each unordered pair once, and which of those each given pair is."""
+        width = max(len(self.forms), 1)
+        codes = np.minimum(left, right) * width + np.maximum(left, right)
+        unique, which = np.unique(codes, return_inverse=True)
+        return unique // width, unique % width, which
+
+
+class Comparison:
+    """The chance that two forms are one thing, were no other name in the running."""
+
+    def __init__(self, index: Index, forest: Forest) -> None:
+        self.index = index
+        self._forest = forest
+        size = len(index.forms)
+        self._partners = np.full((size, PARTNERS), -1, np.int32)
+        self._chances = np.zeros((size, PARTNERS), np.float32)
+        self._searched = np.zeros(size, np.bool_)
+
+    def partners(self, rows: Ints) -> tuple[Column, Floats]:
+        """Each form's most plausible partners and their chances, best first, padded with -1."""
+        if len(new := np.unique(rows[~self._searched[rows]])):
+            self._search(new)
+        return self._partners[rows], self._chances[rows]
+
+    def plausible_pairs(self, rows: Ints) -> tuple[Ints, Ints]:
+        partners, _ = self.partners(rows)
+        at, place = np.nonzero(partners >= 0)
+        left, right, _ = self.index.distinct(rows[at], partners[at, place].astype(np.int64))
+        return left, right
+
+    def chances(self, left: Ints, right: Ints) -> Floats:
+        """For any pairs. One that is vetoed is left with no plausible chance."""
+        left, right, which = self.index.distinct(left, right)
+        chances = np.maximum(self._remembered(left, right), self._remembered(right, left))
+        chances[left == right] = 1
+        unknown = np.flatnonzero(chances == 0)
+        for at in batches(unknown, BATCH):
+            chances[at] = self._measure(left[at], right[at])
+        return chances[which]
+
+    def _remembered(self, left: Ints, right: Ints) -> Floats:
+        return (self._chances[left] * (self._partners[left] == right[:, None])).max(axis=1)
+
+    def _measure(self, left: Ints, right: Ints) -> Floats:
+        chances = logistic(self._forest.log_odds(self.index.pairs(left, right).columns))
+        at = np.flatnonzero(chances >= PLAUSIBLE)
+        names = self.index.forms.names
+        pairs = zip(left[at].tolist(), right[at].tolist(), strict=True)
+        chances[at[flags(veto(names[a][0], names[b][0]) for a, b in pairs)]] = 0
+        return chances
+
+    def _search(self, rows: Ints) -> None:
+        found = [self.index.candidates.of(batch) for batch in batches(rows, BATCH)]
+        left, right = (np.concatenate(side) for side in zip(*found, strict=True))
+        chances = self.chances(left, right)
+        plausible = np.flatnonzero(chances >= PLAUSIBLE)
+        best = plausible[np.lexsort((right[plausible], -chances[plausible], left[plausible]))]
+        rank = np.arange(len(best)) - np.searchsorted(left[best], left[best])
+        best, rank = best[rank < PARTNERS], rank[rank < PARTNERS]
+        self._partners[left[best], rank] = right[best]
+        self._chances[left[best], rank] = chances[best]
+        self._searched[rows] = True

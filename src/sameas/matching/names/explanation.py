@@ -1,0 +1,177 @@
+"""A score in words: a prior, and a line for each group of features that moved it."""
+
+from collections.abc import Callable, Iterator, Mapping
+
+import numpy as np
+
+from sameas.ledger.entries import Reason
+from sameas.matching.names.arrays import Column
+from sameas.matching.names.features import ABSENT, Pairs
+from sameas.matching.names.trees import Forest
+
+_MOST_LINES = 4
+_MATTERS = 0.3
+_RARE = 6
+
+_Row = Callable[[str], float]
+
+
+def explain(pairs: Pairs, forest: Forest, log_odds: Column) -> Iterator[tuple[Reason, ...]]:
+    """Reasons that add up to `log_odds`. What the pair alone does not earn is the rivals' doing."""
+    groups, columns = list(pairs.groups), pairs.columns
+    membership = [[name in pairs.groups[group] for group in groups] for name in forest.features]
+    weights = forest.contributions(columns, np.array(membership, np.float64))
+    weights = np.column_stack([weights, log_odds - forest.prior - weights.sum(axis=1)])
+    groups.append("rivals")
+    priors = forest.prior + weights[:, groups.index("kind")]
+    weights[:, groups.index("kind")] = 0
+    largest = np.argsort(-np.abs(weights), axis=1, kind="stable")[:, :_MOST_LINES]
+
+    rows = zip(priors.tolist(), weights.tolist(), largest.tolist(), log_odds.tolist(), strict=True)
+    for at, (prior, its_weights, its_largest, total) in enumerate(rows):
+        row = _row(columns, at)
+        lines = [Reason("prior", "any two such names that look alike", round(prior, 3))]
+        lines += (
+            Reason(groups[g], _WORDING[groups[g]](row, weight), round(weight, 3))
+            for g in its_largest
+            if abs(weight := its_weights[g]) >= _MATTERS
+        )
+        rest = round(total - sum(line.weight or 0 for line in lines), 3)
+        yield (*lines, Reason("other", "smaller effects", rest)) if rest else tuple(lines)
+
+
+def _row(columns: Mapping[str, Column], at: int) -> _Row:
+    return lambda feature: columns[feature].item(at)
+
+
+def _count(number: float, noun: str) -> str:
+    return f"{int(number) or 'no'} {noun}{'' if number == 1 else 's'}"
+
+
+def _first(row: _Row, otherwise: str, *choices: tuple[str, str]) -> str:
+    """The wording of the first feature that the pair has."""
+    return next((wording for feature, wording in choices if row(feature) > 0), otherwise)
+
+
+def _shared_words(row: _Row, _: float) -> str:
+    if row("longer covered") == row("shorter covered") == 1:
+        return "every word has its counterpart"
+    if row("shorter covered") == 1:
+        return "every word of the shorter name is in the longer"
+    return f"{_count(row('equal words'), 'word')} in common"
+
+
+def _rarity(row: _Row, _: float) -> str:
+    if not row("shared weight"):
+        return "no rare word in common"
+    if row("rarest shared word here") > _RARE:
+        return "many other names here have the same words"
+    return "few other names here have the same words"
+
+
+def _extra_words(row: _Row, _: float) -> str:
+    if row("extra words in shorter") and row("extra words in longer"):
+        return "each has words that the other lacks"
+    extra = row("extra words in shorter") + row("extra words in longer")
+    if extra and min(row("least idle extra in shorter"), row("least idle extra in longer")) > 1:
+        return f"one adds {_count(extra, 'word')} of a kind that is often left out"
+    return f"one adds {_count(extra, 'word')}" if extra else "neither adds a word"
+
+
+def _word_order(row: _Row, _: float) -> str:
+    if row("words out of order"):
+        return "the words are in another order"
+    if row("first words"):
+        return "they begin and end alike" if row("last words") else "they only begin alike"
+    return "they only end alike" if row("last words") else "they begin and end differently"
+
+
+def _initials(row: _Row, _: float) -> str:
+    if row("extra letters in shorter") or row("extra letters in longer"):
+        return "an initial has no counterpart"
+    fitting = row("initials that fit in shorter") + row("initials that fit in longer")
+    return "an initial fits a word" if fitting else "no initial is in doubt"
+
+
+def _word_forms(row: _Row, _: float) -> str:
+    return _first(
+        row,
+        "no word is a form of another",
+        ("plural words", "a word is singular in one and plural in the other"),
+        ("variant words", "a word is a known nickname, abbreviation or translation"),
+        ("shortened words", "a word is cut short"),
+        ("ending words", "a word has another ending"),
+    )
+
+
+def _spelling(row: _Row, _: float) -> str:
+    across = ", in Latin script" if row("scripts differ") else ""
+    return f"{row('letters alike'):.0%} of the letters agree{across}"
+
+
+def _acronym(row: _Row, _: float) -> str:
+    edits = row("acronym's edits")
+    if edits == ABSENT:
+        return _first(row, "neither spells out the other", ("shorter is an acronym", "an acronym"))
+    if edits > 2:
+        return "neither has the other's initials"
+    return f"one has {'nearly ' if edits else ''}the other's initials"
+
+
+def _number(row: _Row, _: float) -> str:
+    return "the numbers differ" if row("sides with a number of their own") else "no number differs"
+
+
+def _qualifier(row: _Row, _: float) -> str:
+    brackets = "one adds words in brackets"
+    return _first(
+        row,
+        "neither adds a qualifier",
+        ("longer's own words in brackets", brackets),
+        ("shorter's own words in brackets", brackets),
+        ("longer has a comma", "a comma sets part of a name off"),
+        ("shorter has a comma", "a comma sets part of a name off"),
+    )
+
+
+def _attachments(row: _Row, _: float) -> str:
+    return _first(
+        row,
+        "no title or legal form",
+        ("longer has a legal form", "a legal form is set aside"),
+        ("shorter has a legal form", "a legal form is set aside"),
+        ("titles", "a title, article or possessive is set aside"),
+    )
+
+
+def _documents(row: _Row, _: float) -> str:
+    return _first(
+        row,
+        "they come from a list",
+        ("short for the other", "several documents use one as short for the other"),
+        ("share a short form", "documents give both the same short form"),
+        ("short for something else", "some documents use the shorter for something else"),
+        ("share a document", "a document mentions both"),
+        ("in running text", "no document mentions both"),
+    )
+
+
+def _rivals(_: _Row, weight: float) -> str:
+    return "no other name fits as well" if weight > 0 else "other names are in the running"
+
+
+_WORDING: dict[str, Callable[[_Row, float], str]] = {
+    "shared words": _shared_words,
+    "rarity": _rarity,
+    "extra words": _extra_words,
+    "word order": _word_order,
+    "initials": _initials,
+    "word forms": _word_forms,
+    "spelling": _spelling,
+    "acronym": _acronym,
+    "number": _number,
+    "qualifier": _qualifier,
+    "attachments": _attachments,
+    "documents": _documents,
+    "rivals": _rivals,
+}

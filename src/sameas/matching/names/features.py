@@ -1,0 +1,271 @@
+"""What the scorer knows of a pair of forms: named columns, in the groups that explain a score."""
+
+from collections.abc import Callable
+from functools import cached_property
+
+import numpy as np
+from rapidfuzz.distance import Indel, LCSseq, Prefix
+
+from sameas.matching.names.acronyms import initials
+from sameas.matching.names.alignment import Side, align
+from sameas.matching.names.arrays import Column, Flags, Ints, Texts, compare, texts
+from sameas.matching.names.forms import Forms
+from sameas.matching.names.usage import Usage
+from sameas.matching.names.vocabulary import Likeness
+
+Columns = dict[str, Column]
+ABSENT = -9.0
+"""The value of a feature that does not apply to a pair."""
+_COMMONEST = 10.0
+
+
+class Pairs:
+    """Pairs of forms, each with its shorter side first, so that their order changes nothing."""
+
+    def __init__(self, forms: Forms, usage: Usage, left: Ints, right: Ints) -> None:
+        self.forms, self.usage, self.vocabulary = forms, usage, forms.vocabulary
+        self.short_rows, self.long_rows = shorter_first(forms, left, right)
+        self.short, self.long = align(forms, self.short_rows, self.long_rows)
+
+    def __len__(self) -> int:
+        return len(self.short_rows)
+
+    @cached_property
+    def groups(self) -> dict[str, Columns]:
+        return {group: measure(self) for group, measure in GROUPS.items()}
+
+    @property
+    def columns(self) -> Columns:
+        return {name: column for group in self.groups.values() for name, column in group.items()}
+
+    def unpaired(self, side: Side) -> Flags:
+        """The words outside brackets that say something, and that the other name lacks."""
+        idle = self.vocabulary.is_particle[side.word] | self.vocabulary.is_letter[side.word]
+        return (side.partner < 0) & ~side.in_brackets & ~idle
+
+    def either(self, of_form: Column) -> Column:
+        """How many of the two have a property."""
+        return (of_form[self.short_rows] > 0).astype(np.int8) + (of_form[self.long_rows] > 0)
+
+
+def shorter_first(forms: Forms, left: Ints, right: Ints) -> tuple[Ints, Ints]:
+    def rank(rows: Ints) -> Ints:
+        length = np.minimum(forms.core_size[rows], 99) * 1000 + np.minimum(forms.length[rows], 999)
+        return length * len(forms) + rows
+
+    swap = rank(left) > rank(right)
+    return np.where(swap, right, left), np.where(swap, left, right)
+
+
+def _shared_words(pairs: Pairs) -> Columns:
+    short, long, vocabulary = pairs.short, pairs.long, pairs.vocabulary
+    shared = (short.likeness > Likeness.INITIAL) & ~short.in_brackets
+
+    def covered(side: Side) -> Column:
+        weight = (_COMMONEST - vocabulary.commonness[side.word]) * ~side.in_brackets
+        return side.total(weight * (side.partner >= 0)) / side.total(weight)
+
+    return {
+        "equal words": short.total((short.likeness == Likeness.EQUAL) & ~short.in_brackets),
+        "shorter covered": covered(short),
+        "longer covered": covered(long),
+        "shared weight": short.total(shared * (_COMMONEST - vocabulary.commonness[short.word])),
+    }
+
+
+def _rarity(pairs: Pairs) -> Columns:
+    short, vocabulary = pairs.short, pairs.vocabulary
+    shared = (short.likeness > Likeness.INITIAL) & ~short.in_brackets
+    return {
+        "rarest shared word here": short.least(vocabulary.uses[short.word], shared, 1e6),
+        "rarest shared word anywhere": short.least(
+            vocabulary.commonness[short.word], shared, _COMMONEST
+        ),
+    }
+
+
+def _extra_words(pairs: Pairs) -> Columns:
+    vocabulary = pairs.vocabulary
+    columns: Columns = {}
+    for label, side in (("shorter", pairs.short), ("longer", pairs.long)):
+        extra, word = pairs.unpaired(side), side.word
+        columns |= {
+            f"extra words in {label}": side.total(extra),
+            f"least idle extra in {label}": side.least(vocabulary.idleness[word], extra, 9),
+            f"rarest extra in {label} here": side.least(vocabulary.uses[word], extra, ABSENT),
+            f"rarest extra in {label} anywhere": side.least(
+                vocabulary.commonness[word], extra, ABSENT
+            ),
+        }
+    long = pairs.long
+    columns["extra particles"] = long.total(vocabulary.is_particle[long.word] & (long.partner < 0))
+    return columns
+
+
+def _word_order(pairs: Pairs) -> Columns:
+    short, long = pairs.short, pairs.long
+    previous = np.roll(short.partner, 1)
+    follows = (short.place > 0) & (short.partner >= 0) & (previous >= 0)
+    return {
+        "first words": short.likeness[short.first] * (short.partner[short.first] == long.first),
+        "last words": short.likeness[short.last] * (short.partner[short.last] == long.last),
+        "longer's first word paired": long.partner[long.first] >= 0,
+        "longer's last word paired": long.partner[long.last] >= 0,
+        "shorter's first word paired": short.partner[short.first] >= 0,
+        "words out of order": short.total(follows & (short.partner < previous)),
+        "gaps": short.total(follows & (short.partner > previous + 1)),
+    }
+
+
+def _initials(pairs: Pairs) -> Columns:
+    short, long, is_letter = pairs.short, pairs.long, pairs.vocabulary.is_letter
+    return {
+        "initials that fit in shorter": short.total(
+            (short.likeness == Likeness.INITIAL) & is_letter[short.word]
+        ),
+        "initials that fit in longer": long.total(
+            (long.likeness == Likeness.INITIAL) & is_letter[long.word]
+        ),
+        "extra letters in shorter": short.total(is_letter[short.word] & (short.partner < 0)),
+        "extra letters in longer": long.total(is_letter[long.word] & (long.partner < 0)),
+    }
+
+
+def _word_forms(pairs: Pairs) -> Columns:
+    short = pairs.short
+    kinds = (Likeness.PLURAL, Likeness.VARIANT, Likeness.SHORTENED, Likeness.ENDING)
+    return {f"{kind.name.lower()} words": short.total(short.likeness == kind) for kind in kinds}
+
+
+def _spelling(pairs: Pairs) -> Columns:
+    short, vocabulary, forms = pairs.short, pairs.vocabulary, pairs.forms
+    respelled = (short.likeness > Likeness.INITIAL) & (short.likeness < Likeness.VARIANT)
+    partner = pairs.long.word[short.partner]
+    a, b = forms.letters[pairs.short_rows], forms.letters[pairs.long_rows]
+
+    def of_the_rarer(values: Column) -> Column:
+        return short.most(np.minimum(values[short.word], values[partner]), respelled, ABSENT)
+
+    return {
+        "letters alike": compare(Indel.normalized_similarity, a, b),
+        "shared start": compare(Prefix.similarity, a, b) / forms.length[pairs.short_rows],
+        "respelled words": short.total(short.likeness == Likeness.SPELLING),
+        "worst respelling": short.least(short.similarity, respelled, 2),
+        "respelled word's uses here": of_the_rarer(vocabulary.uses),
+        "respelled word's uses anywhere": of_the_rarer(vocabulary.commonness),
+        "scripts differ": pairs.either(forms.is_latin) == 1,
+    }
+
+
+def _acronym(pairs: Pairs) -> Columns:
+    """The shorter name, or the one word that it has of its own, against the other's initials."""
+    short, long, forms = pairs.short, pairs.long, pairs.forms
+    extra = pairs.unpaired(short)
+    word = short.most(short.word, extra, 0).astype(np.int64)
+    applies = (short.total(extra) == 1) & (pairs.vocabulary.length[word] <= 10)
+    at = np.flatnonzero(applies & (long.total(pairs.unpaired(long)) > 1))
+    letters = texts(pairs.vocabulary.words[row] for row in word[at].tolist())
+    expansions = _unpaired_text(pairs, long, at)
+    firsts = [initials(expansion.split()) for expansion in expansions.tolist()]
+    chief, every = texts(pair[0] for pair in firsts), texts(pair[1] for pair in firsts)
+
+    def where_it_applies(values: Column) -> Column:
+        column = np.full(len(pairs), ABSENT)
+        column[at] = values
+        return column
+
+    def with_initials(scorer: Callable[..., float]) -> list[Column]:
+        return [compare(scorer, letters, spelled) for spelled in (chief, every)]
+
+    size = pairs.vocabulary.length[word[at]]
+    return {
+        "shorter is an acronym": forms.is_acronym[pairs.short_rows],
+        "longer is an acronym": forms.is_acronym[pairs.long_rows],
+        "acronym's edits": where_it_applies(np.minimum(*with_initials(Indel.distance))),
+        "acronym's initials": where_it_applies(np.maximum(*with_initials(LCSseq.similarity))),
+        "acronym's start": where_it_applies(np.maximum(*with_initials(Prefix.similarity)) / size),
+        "acronym's stray letters": where_it_applies(
+            size - compare(LCSseq.similarity, letters, expansions)
+        ),
+    }
+
+
+def _unpaired_text(pairs: Pairs, side: Side, at: Ints) -> Texts:
+    wanted = np.zeros(len(pairs), np.bool_)
+    wanted[at] = True
+    chosen = wanted[side.pair] & (side.partner < 0) & ~side.in_brackets
+    words = [pairs.vocabulary.words[word] for word in side.word[chosen].tolist()]
+    ends = np.cumsum(side.total(chosen)[at]).astype(np.int64).tolist()
+    return texts(" ".join(words[start:end]) for start, end in zip([0, *ends], ends, strict=False))
+
+
+def _numbers(pairs: Pairs) -> Columns:
+    is_number = pairs.vocabulary.is_number
+    a, b = (s.total(is_number[s.word] & (s.partner < 0)) for s in (pairs.short, pairs.long))
+    return {"sides with a number of their own": (a > 0).astype(np.int8) + (b > 0)}
+
+
+def _qualifier(pairs: Pairs) -> Columns:
+    a, b = (s.total(s.in_brackets & (s.partner < 0)) for s in (pairs.short, pairs.long))
+    return {
+        "shorter's own words in brackets": a,
+        "longer's own words in brackets": b,
+        "shorter's paired words in brackets": pairs.short.total(pairs.short.in_brackets) - a,
+        "longer's paired words in brackets": pairs.long.total(pairs.long.in_brackets) - b,
+        "shorter has a comma": pairs.forms.has_comma[pairs.short_rows],
+        "longer has a comma": pairs.forms.has_comma[pairs.long_rows],
+    }
+
+
+def _attachments(pairs: Pairs) -> Columns:
+    forms, short, long = pairs.forms, pairs.short_rows, pairs.long_rows
+    both_specific = pairs.either(forms.is_specific_company) == 2
+    return {
+        "shorter has a legal form": forms.legal_form[short] > 0,
+        "longer has a legal form": forms.legal_form[long] > 0,
+        "legal forms differ": both_specific & (forms.legal_form[short] != forms.legal_form[long]),
+        "titles": pairs.either(forms.affixes),
+    }
+
+
+def _kind(pairs: Pairs) -> Columns:
+    forms = pairs.forms
+    return {
+        "people": pairs.either(forms.is_person) > 0,
+        "organisations": pairs.either(forms.is_organisation) > 0,
+        "untyped": pairs.either(forms.type) == 0,
+        "common nouns": pairs.either(forms.is_lower_case),
+        "words in shorter": forms.core_size[pairs.short_rows],
+        "words in longer": forms.core_size[pairs.long_rows],
+        "letters in shorter": forms.length[pairs.short_rows],
+    }
+
+
+def _documents(pairs: Pairs) -> Columns:
+    usage, short, long = pairs.usage, pairs.short_rows, pairs.long_rows
+    linked = usage.times_linked(short, long)
+    return {
+        "in running text": pairs.either(usage.documents) > 0,
+        "share a document": usage.shared_documents(short, long) > 0,
+        "share a short form": usage.shared_short_forms(short, long) > 0,
+        # What one document calls a thing is no evidence of what others mean.
+        "short for the other": np.maximum(linked - 1, 0),
+        "short for something else": usage.times_short[short] > linked,
+    }
+
+
+GROUPS: dict[str, Callable[[Pairs], Columns]] = {
+    "shared words": _shared_words,
+    "rarity": _rarity,
+    "extra words": _extra_words,
+    "word order": _word_order,
+    "initials": _initials,
+    "word forms": _word_forms,
+    "spelling": _spelling,
+    "acronym": _acronym,
+    "number": _numbers,
+    "qualifier": _qualifier,
+    "attachments": _attachments,
+    "kind": _kind,
+    "documents": _documents,
+}

@@ -1,0 +1,108 @@
+"""Boosted trees, evaluated for many rows at once and explained feature by feature."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from functools import cached_property
+
+import numpy as np
+from msgspec import Struct
+
+from sameas.matching.names.arrays import Column
+
+MAX_LEAVES = 16
+_ALL_LEAVES = (1 << MAX_LEAVES) - 1
+_LOWEST_BIT = np.log2(np.maximum(np.arange(1 << 16) & -np.arange(1 << 16), 1)).astype(np.uint8)
+_ROWS_IN_CACHE = 1024
+
+
+class Node(Struct, frozen=True, array_like=True, omit_defaults=True):
+    """A leaf, or a test: rows whose `feature` is at most `threshold` go left."""
+
+    value: float
+    """The mean of the leaves below, over the rows that the tree was fitted on."""
+    feature: int = -1
+    threshold: float = 0.0
+    left: "Node | None" = None
+    right: "Node | None" = None
+
+
+class Ensemble(Struct, frozen=True):
+    features: tuple[str, ...]
+    bias: float
+    trees: tuple[Node, ...]
+
+
+class Forest:
+    """Finds every tree's leaf at once, without walking the trees.
+
+    Each leaf is a bit. A test that sends a row right rules out the leaves on its left, and the row
+    ends in the first leaf that no test rules out. So one look-up for each feature serves all trees.
+    """
+
+    def __init__(self, ensemble: Ensemble) -> None:
+        self.features = ensemble.features
+        self.prior = ensemble.bias + sum(tree.value for tree in ensemble.trees)
+        self._paths = [list(_paths(tree)) for tree in ensemble.trees]
+        self._first_leaf = np.arange(len(ensemble.trees)) * MAX_LEAVES
+        self._values = np.zeros(len(ensemble.trees) * MAX_LEAVES)
+        tests: list[list[tuple[float, int, int]]] = [[] for _ in self.features]
+        for tree, paths in enumerate(self._paths):
+            ruled_out: dict[int, int] = {}
+            nodes: dict[int, Node] = {}
+            for leaf, path in enumerate(paths):
+                self._values[tree * MAX_LEAVES + leaf] = path[-1].value - path[0].value
+                for node, child in zip(path, path[1:], strict=False):
+                    if child is node.left:
+                        nodes[id(node)] = node
+                        ruled_out[id(node)] = ruled_out.get(id(node), 0) | 1 << leaf
+            for at, node in nodes.items():
+                tests[node.feature].append((node.threshold, tree, ruled_out[at]))
+        self._tables = [_table(its_tests, len(ensemble.trees)) for its_tests in tests]
+
+    def log_odds(self, columns: Mapping[str, Column]) -> Column:
+        sums = [self._values[leaves].sum(axis=1) for leaves in self._leaves(columns)]
+        return self.prior + np.concatenate([np.zeros(0), *sums])
+
+    def contributions(self, columns: Mapping[str, Column], groups: Column) -> Column:
+        """What each group of features adds to the prior. `groups` is 0/1, features by groups."""
+        by_leaf = self._steps @ groups
+        sums = [by_leaf[leaves.T].sum(axis=0) for leaves in self._leaves(columns)]
+        return np.concatenate([by_leaf[:0], *sums])
+
+    @cached_property
+    def _steps(self) -> Column:
+        """For each leaf, how far the tests on each feature moved the value on the way to it."""
+        steps = np.zeros((len(self._values), len(self.features)))
+        for tree, paths in enumerate(self._paths):
+            for leaf, path in enumerate(paths):
+                for node, child in zip(path, path[1:], strict=False):
+                    steps[tree * MAX_LEAVES + leaf, node.feature] += child.value - node.value
+        return steps
+
+    def _leaves(self, columns: Mapping[str, Column]) -> Iterator[Column]:
+        passed = [
+            (np.searchsorted(thresholds, columns[feature].astype(np.float32)), masks)
+            for feature, (thresholds, masks) in zip(self.features, self._tables, strict=True)
+        ]
+        for start in range(0, len(passed[0][0]), _ROWS_IN_CACHE):
+            first, *rest = (m[at[start : start + _ROWS_IN_CACHE]] for at, m in passed)
+            for open_leaves in rest:
+                first &= open_leaves
+            yield _LOWEST_BIT[first] + self._first_leaf
+
+
+def _paths(node: Node) -> Iterator[tuple[Node, ...]]:
+    """The way to each leaf, from left to right."""
+    if node.left is None or node.right is None:
+        yield (node,)
+    else:
+        yield from ((node, *path) for child in (node.left, node.right) for path in _paths(child))
+
+
+def _table(tests: Sequence[tuple[float, int, int]], trees: int) -> tuple[Column, Column]:
+    """A feature's thresholds, and the leaves still open in each tree above the first n of them."""
+    thresholds = sorted({threshold for threshold, _, _ in tests})
+    place = {threshold: at for at, threshold in enumerate(thresholds, start=1)}
+    masks = np.full((len(thresholds) + 1, trees), _ALL_LEAVES, np.uint16)
+    for threshold, tree, ruled_out in tests:
+        masks[place[threshold], tree] &= _ALL_LEAVES ^ ruled_out
+    return np.array(thresholds, np.float32), np.bitwise_and.accumulate(masks)

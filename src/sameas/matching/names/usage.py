@@ -1,0 +1,89 @@
+"""What the documents say of each form, beyond its spelling."""
+
+from collections.abc import Iterable
+
+import numpy as np
+from scipy.sparse import csr_array
+
+from sameas.evidence import Corpus, Name
+from sameas.ledger.entries import Rule
+from sameas.ledger.naming import Naming
+from sameas.matching.keys import key
+from sameas.matching.names.arrays import Column, Ints, ints
+from sameas.matching.names.forms import Forms
+
+_MOST_DOCUMENTS = 50
+"""Comparing two forms looks at this many documents of each, so common names cost no more."""
+_MOST_READINGS = 20
+
+
+def prose(corpus: Corpus, naming: Naming) -> dict[str, list[Name]]:
+    """The names of the documents that are running text, rather than rows of a list."""
+    return {
+        document: names
+        for document, names in naming.by_document.items()
+        if len(names) > 1 or corpus[document].content.text
+    }
+
+
+class Usage:
+    def __init__(self, forms: Forms, documents: Iterable[list[Name]], naming: Naming) -> None:
+        seen = {
+            (forms.row[name], at)
+            for at, names in enumerate(documents)
+            for name in names
+            if name in forms.row
+        }
+        mentioned = _counted(seen, len(forms))
+        self.documents: Ints = np.diff(mentioned.indptr).astype(np.int64)
+        """How many documents of running text mention each form."""
+        self._mentioned = _first_of_each_row(mentioned, _MOST_DOCUMENTS)
+
+        links = [
+            (forms.row_like(short), key(short.spelling), forms.row[join.through], short.scope)
+            for short, join in naming.links.items()
+            if join.rule is Rule.LOCAL and join.through in forms.row
+        ]
+        in_documents = {(short, full, scope) for short, _, full, scope in links if short >= 0}
+        self._links = _counted(((s, f) for s, f, _ in in_documents), len(forms), len(forms))
+        self.times_short: Column = self._links.sum(axis=1)
+        """In how many documents each form is short for another."""
+
+        short_forms = {text: at for at, text in enumerate(sorted({link[1] for link in links}))}
+        aliases = _counted({(full, short_forms[text]) for _, text, full, _ in links}, len(forms))
+        self._aliases = aliases[:, aliases.sum(axis=0) <= _MOST_READINGS]
+
+    def shared_documents(self, left: Ints, right: Ints) -> Column:
+        return _overlap(self._mentioned, left, right)
+
+    def shared_short_forms(self, left: Ints, right: Ints) -> Column:
+        return _overlap(self._aliases, left, right)
+
+    def times_linked(self, left: Ints, right: Ints) -> Column:
+        """In how many documents one of the two is short for the other."""
+        if not (self._links.nnz and len(left)):
+            return np.zeros(len(left))
+        return self._links[left, right] + self._links[right, left]
+
+    def candidates(self) -> csr_array:
+        """Pairs that local links tie, directly or through a short form."""
+        return csr_array(self._links + self._links.T + self._aliases @ self._aliases.T)
+
+
+def _counted(cells: Iterable[tuple[int, int]], rows: int, columns: int = 0) -> csr_array:
+    row, column = ints(at for cell in cells for at in cell).reshape(-1, 2).T
+    shape = rows, columns or int(column.max(initial=0)) + 1
+    return csr_array((np.ones(len(row), np.float32), (row, column)), shape=shape)
+
+
+def _first_of_each_row(matrix: csr_array, most: int) -> csr_array:
+    kept = matrix.copy()
+    kept.sort_indices()
+    place = np.arange(kept.nnz) - np.repeat(kept.indptr[:-1], np.diff(kept.indptr))
+    kept.data[place >= most] = 0
+    kept.eliminate_zeros()
+    return kept
+
+
+def _overlap(matrix: csr_array, left: Ints, right: Ints) -> Column:
+    return matrix[left].multiply(matrix[right]).sum(axis=1) if matrix.nnz else np.zeros(len(left))
