@@ -6,6 +6,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+Flags = NDArray[np.bool_]
 Floats = NDArray[np.float64]
 Indexes = NDArray[np.intp]
 
@@ -19,7 +20,11 @@ class Pairs(NamedTuple):
         both = np.array(list(pairs), dtype=np.intp).reshape(-1, 2)
         return Pairs(both[:, 0], both[:, 1])
 
-    def where(self, chosen: NDArray[np.bool_] | Indexes) -> "Pairs":
+    @staticmethod
+    def joined(parts: Iterable["Pairs"]) -> "Pairs":
+        return Pairs(*map(np.concatenate, zip(*parts, strict=True)))
+
+    def where(self, chosen: Flags | Indexes) -> "Pairs":
         return Pairs(self.left[chosen], self.right[chosen])
 
     def through(self, codes: Indexes) -> "Pairs":
@@ -28,10 +33,13 @@ class Pairs(NamedTuple):
     def tuples(self) -> list[tuple[int, int]]:
         return list(zip(self.left.tolist(), self.right.tolist(), strict=True))
 
+    def packed(self) -> Indexes:
+        """One number for each pair, whichever way round it is."""
+        return np.minimum(*self) << 32 | np.maximum(*self)
+
     def distinct(self) -> tuple["Pairs", Indexes]:
         """The distinct pairs, each with its lower index first, and where each pair went."""
-        packed = np.minimum(*self) << 32 | np.maximum(*self)
-        distinct, places = np.unique(packed, return_inverse=True)
+        distinct, places = np.unique(self.packed(), return_inverse=True)
         return Pairs(distinct >> 32, distinct & 0xFFFFFFFF), places
 
 

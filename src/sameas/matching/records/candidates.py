@@ -3,30 +3,32 @@
 from collections.abc import Iterator, Sequence
 
 import numpy as np
-from scipy.sparse import csr_matrix, hstack
+from scipy.sparse import csr_array, csr_matrix, hstack
 from sparse_dot_topn import sp_matmul_topn
 
 from sameas.matching.records.arrays import Indexes, Pairs
 from sameas.matching.records.comparisons import Comparison
 from sameas.matching.records.profiles import Profiles
-from sameas.matching.records.vectors import unit
+from sameas.matching.records.vectors import UNSEEN_ROWS, Vectors
 
 _NEIGHBOURS = 8
 _WINDOW = 3
 _SOURCES_SEARCHED_APART = 8
 # Products that one search may take. The commonest terms are left out to stay within it.
 _WORK = 200_000_000
+_NEAR_COPY = 0.6
 
 
 def find_candidates(profiles: Profiles, comparisons: Sequence[Comparison]) -> Pairs:
-    name, *others = (c.vectors[c.codes] for c in comparisons if c.vectors is not None)
-    found = [*_nearest(name, profiles.sources)]
+    """Distinct pairs, in order. The first comparison is that of the name."""
+    name, *others = (c.vectors.matrix[c.codes] for c in comparisons if c.vectors is not None)
+    found = [*_nearest(name, profiles.sources), *_sharing(profiles.keys)]
     if others:
-        rest = unit(csr_matrix(hstack(others, format="csr")))
-        found += _nearest(csr_matrix(hstack([name, rest], format="csr")), profiles.sources)
-    for codes in (profiles.keys, *(c.codes for c in comparisons if c.blocks)):
-        found += _sharing(codes)
-    pairs, _ = Pairs(*map(np.concatenate, zip(*found, strict=True))).distinct()
+        # The name counts as much as all the other columns together.
+        whole = hstack([name * len(others) ** 0.5, *others], format="csr")
+        found += _nearest(csr_array(whole), profiles.sources)
+    found += (pairs for c in comparisons if c.identifies for pairs in _sharing(c.codes))
+    pairs, _ = Pairs.joined(found).distinct()
     sources, types = pairs.through(profiles.sources), pairs.through(profiles.types)
     return pairs.where(
         (pairs.left != pairs.right)
@@ -35,17 +37,24 @@ def find_candidates(profiles: Profiles, comparisons: Sequence[Comparison]) -> Pa
     )
 
 
-def _nearest(vectors: csr_matrix, sources: Indexes) -> Iterator[Pairs]:
+def share_with_near_copy(vectors: Vectors) -> float:
+    count = vectors.matrix.shape[0]
+    pairs = Pairs.joined(_nearest(vectors.matrix, np.zeros(count, np.intp)))
+    near = (vectors.cosines(pairs) >= _NEAR_COPY) & (pairs.left != pairs.right)
+    return len(np.unique(pairs.left[near])) / (count + UNSEEN_ROWS)
+
+
+def _nearest(vectors: csr_array, sources: Indexes) -> Iterator[Pairs]:
     """Each row's nearest in each source, since its own source could fill a single list."""
-    vectors = _without_common_terms(vectors)
+    rare = csr_matrix(_without_common_terms(vectors))
     parts = sources % _SOURCES_SEARCHED_APART
     for part in np.unique(parts):
         members = np.flatnonzero(parts == part)
-        found = sp_matmul_topn(vectors, vectors[members].T.tocsr(), _NEIGHBOURS, 0.0).tocoo()
-        yield Pairs(found.row.astype(np.intp), members[found.col])
+        rows, found = sp_matmul_topn(rare, rare[members].T.tocsr(), _NEIGHBOURS, 0.0).nonzero()
+        yield Pairs(rows.astype(np.intp), members[found])
 
 
-def _without_common_terms(vectors: csr_matrix) -> csr_matrix:
+def _without_common_terms(vectors: csr_array) -> csr_array:
     holders = np.bincount(vectors.indices, minlength=vectors.shape[1])
     rarest = np.argsort(holders, kind="stable")
     return vectors[:, rarest[np.cumsum(holders[rarest] ** 2) <= _WORK]]

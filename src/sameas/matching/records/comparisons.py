@@ -1,90 +1,172 @@
-"""How alike two rows are in one respect: from 0 to 1, or NaN where either has nothing to say."""
+"""How alike two rows are in one column: from 0 to 1, or NaN where either has nothing to say."""
 
-import re
-from collections.abc import Iterable, Sequence
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Iterable
 
 import numpy as np
 from rapidfuzz.distance import OSA
-from rapidfuzz.process import cpdist
-from scipy.sparse import csr_matrix
 
-from sameas.matching.records import priors, values
+from sameas.matching.records import priors
 from sameas.matching.records.arrays import Floats, Pairs, encode
 from sameas.matching.records.kinds import Kind
 from sameas.matching.records.profiles import Profiles
-from sameas.matching.records.vectors import cosines, grams, vectorise, word_grams
+from sameas.matching.records.vectors import Vectors, word_grams
+from sameas.matching.records.words import each_has_its_own
+
+UNLIKE = 0.3
+"""Below this likeness, a closer look changes nothing."""
+_IN_WORDS = ((0.9, "all but equal"), (0.6, "alike"), (UNLIKE, "partly alike"), (0.0, "different"))
+_ONE_SLIP = 0.4
+_WIDELY_SHARED = 0.6
+_PROSE_LENGTH = 100
+_LONGEST_PLACE_CODE = 3
 
 
-class Comparison:
-    vectors: csr_matrix | None = None
-    """A vector for each distinct value, if near values should be searched for."""
-    blocks = False
-    """Whether rows that share a value are worth scoring."""
+class Comparison(ABC):
+    vectors: Vectors | None = None
+    """A vector for each distinct value, if rows with like values are worth scoring."""
+    identifies = False
+    """Whether few things share a value, so that rows which do are worth scoring."""
 
     def __init__(self, label: str, prior: priors.Prior, cells: Iterable[str]) -> None:
         self.label = label
         self.prior = prior
         self.values, self.codes = encode(cells)
+        self._when_equal = np.ones(len(self.values))
+        self._when_equal[0] = np.nan
 
     def __call__(self, rows: Pairs) -> Floats:
         pairs, places = rows.through(self.codes).distinct()
-        likeness = np.where(pairs.left == 0, np.nan, 1.0)
+        likeness = self._when_equal[pairs.left]
         unequal = (pairs.left != 0) & (pairs.left != pairs.right)
         if unequal.any():
             likeness[unequal] = self._likeness(pairs.where(unequal)).round(6)
         return likeness[places]
 
+    def describe(self, rows: tuple[int, int], likeness: float) -> str:
+        """Say how two rows compare, without quoting them."""
+        if self.codes[rows[0]] == self.codes[rows[1]]:
+            return "equal" if likeness == 1 else "equal, but other names have it too"
+        return next(words for least, words in _IN_WORDS if likeness >= least)
+
+    def discount_shared_values(self, names: "Comparison") -> None:
+        """A switchboard or a placeholder that unlike names share identifies none of them."""
+        if names.vectors is not None:
+            holders = names.vectors.variety(self.codes, names.codes, len(self.values))
+            self._when_equal *= np.interp(holders, (2, 5), (1.0, _WIDELY_SHARED)).round(6)
+
+    @abstractmethod
     def _likeness(self, pairs: Pairs) -> Floats:
-        """Compare unequal values."""
-        raise NotImplementedError
+        """Compare values that are unequal and not empty."""
 
-
-class Texts(Comparison):
-    def __init__(self, label: str, prior: priors.Prior, cells: Iterable[str], terms=None) -> None:
-        super().__init__(label, prior, cells)
-        long = sum(map(len, self.values)) > 100 * len(self.values)
-        self.vectors = vectorise(self.values, terms or (str.split if long else word_grams))
-
-    def _likeness(self, pairs: Pairs) -> Floats:
-        return cosines(self.vectors, pairs)
+    def _each(self, pairs: Pairs, compare: Callable[[str, str], float]) -> Floats:
+        return np.array([compare(self.values[a], self.values[b]) for a, b in pairs.tuples()], float)
 
 
 class Identifiers(Comparison):
-    blocks = True
+    identifies = True
 
     def _likeness(self, pairs: Pairs) -> Floats:
-        left, right = ([self.values[at] for at in side.tolist()] for side in pairs)
-        slips = cpdist(left, right, scorer=OSA.distance, score_cutoff=1)
-        return np.where(slips == 1, 0.4, 0.0)
+        return self._each(pairs, _compare_identifiers)
+
+
+def _compare_identifiers(left: str, right: str) -> float:
+    short, long = sorted((left, right), key=len)
+    prefix = long.removesuffix(short)
+    if len(short) > 5 and len(prefix) < 5 and prefix.rstrip("0").isalpha():  # GB123456, 123456
+        return 1.0
+    return _compare_strictly(left, right)
+
+
+class Contacts(Comparison):
+    """Phones, e-mail addresses and dates, which are equal or not, but can be mistyped."""
+
+    identifies = True
+
+    def _likeness(self, pairs: Pairs) -> Floats:
+        return self._each(pairs, _compare_strictly)
+
+
+def _compare_strictly(left: str, right: str) -> float:
+    return _ONE_SLIP if OSA.distance(left, right, score_cutoff=1) == 1 else 0.0
 
 
 class Numbers(Comparison):
+    """Each tenfold narrowing of the gap, from the column's whole spread, is a step closer."""
+
     def __init__(self, label: str, prior: priors.Prior, cells: Iterable[str]) -> None:
         super().__init__(label, prior, cells)
         self._numbers = np.array([float(value or 0) for value in self.values])
-        low, high = np.quantile(self._numbers[1:], [0.1, 0.9]) if len(self.values) > 1 else (0, 1)
-        self._spread = high - low
+        self._spread = self._spread_of(self._numbers[1:])
+
+    def _spread_of(self, numbers: Floats) -> float:
+        return float(np.ptp(np.quantile(numbers, [0.1, 0.9]))) if len(numbers) > 1 else 1.0
 
     def _likeness(self, pairs: Pairs) -> Floats:
-        gaps = np.abs(self._numbers[pairs.left] - self._numbers[pairs.right]) / self._spread
+        gaps = np.abs(self._numbers[pairs.left] - self._numbers[pairs.right]) / (self._spread or 1)
         return np.clip(-np.log10(gaps + 1e-9) / 4, 0, 1)
 
 
-def codes_in(name):
-    words = (values.text(w).replace(" ", "") for w in name.split())
-    return " ".join(w for w in words if re.search(r"\d", w))
+class Coordinates(Numbers):
+    def _spread_of(self, numbers: Floats) -> float:
+        # Two readings of one place must not look far apart for being the only two.
+        return max(super()._spread_of(numbers), 100 / len(self.values))
 
 
-def comparisons_of(profiles: Profiles) -> Sequence[Comparison]:
-    found: list[Comparison] = [Texts("name", priors.NAME, map(values.text, profiles.spellings), grams)]
-    found.append(Texts("numbers in the name", priors.NUMBERS_IN_NAME, map(codes_in, profiles.spellings), word_grams))
-    for header, kind in profiles.kinds.items():
-        match kind:
-            case Kind.IDENTIFIER | Kind.EMAIL | Kind.PHONE | Kind.DATE:
-                compare = Identifiers
-            case Kind.NUMBER | Kind.COORDINATE:
-                compare = Numbers
-            case _:
-                compare = Texts
-        found.append(compare(header, priors.BY_KIND[kind], profiles.columns[header]))
-    return found
+class Texts(Comparison):
+    def __init__(self, label: str, prior: priors.Prior, cells: Iterable[str]) -> None:
+        super().__init__(label, prior, cells)
+        is_prose = sum(map(len, self.values)) > _PROSE_LENGTH * len(self.values)
+        self.vectors = self._vectors = Vectors(self.values, str.split if is_prose else word_grams)
+
+    def _likeness(self, pairs: Pairs) -> Floats:
+        return self._vectors.overlaps(pairs)
+
+
+class Addresses(Texts):
+    """Another number or street makes another address, however much of the rest is equal."""
+
+    identifies = True
+
+    def _likeness(self, pairs: Pairs) -> Floats:
+        likeness = super()._likeness(pairs)
+        close = likeness > UNLIKE / 2
+        differ = self._each(pairs.where(close), each_has_its_own)
+        likeness[close] = np.where(differ, 0.4 * likeness[close], np.sqrt(likeness[close]))
+        return likeness
+
+
+class Places(Addresses):
+    identifies = False
+
+    def __init__(self, label: str, prior: priors.Prior, cells: Iterable[str]) -> None:
+        super().__init__(label, prior, cells)
+        self._is_code = np.array([len(v.replace(" ", "")) <= _LONGEST_PLACE_CODE for v in self.values])
+
+    def _likeness(self, pairs: Pairs) -> Floats:
+        # Whether "DE" is "Germany" cannot be told from the spelling.
+        comparable = self._is_code[pairs.left] == self._is_code[pairs.right]
+        return np.where(comparable, super()._likeness(pairs), np.nan)
+
+
+_BY_KIND: dict[Kind, type[Comparison]] = {
+    Kind.IDENTIFIER: Identifiers,
+    Kind.EMAIL: Contacts,
+    Kind.PHONE: Contacts,
+    Kind.WEBSITE: Contacts,
+    Kind.DATE: Contacts,
+    Kind.ADDRESS: Addresses,
+    Kind.PLACE: Places,
+    Kind.COORDINATE: Coordinates,
+    Kind.NUMBER: Numbers,
+    Kind.CATEGORY: Texts,
+    Kind.TEXT: Texts,
+}
+
+
+def compare_column(header: str, profiles: Profiles, names: Comparison) -> Comparison:
+    kind = profiles.kinds[header]
+    comparison = _BY_KIND[kind](header, priors.BY_KIND[kind], profiles.columns[header])
+    if comparison.identifies and kind is not Kind.DATE:
+        comparison.discount_shared_values(names)
+    return comparison

@@ -1,7 +1,7 @@
 """What a column seems to hold, by its header and the look of its cells."""
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
 from enum import StrEnum
 from typing import NamedTuple
 
@@ -12,6 +12,7 @@ class Kind(StrEnum):
     IDENTIFIER = "identifier"
     EMAIL = "e-mail"
     PHONE = "phone"
+    WEBSITE = "website"
     ADDRESS = "address"
     PLACE = "place"
     COORDINATE = "coordinate"
@@ -54,8 +55,9 @@ _LASTING = {
         "vat* tax_(id|n*|code) tin ein ssn soc*_sec* passport national_id iban lei duns abn",
         "registration_n* (company|reg)_(no|nr|number) isbn* issn doi orcid ean gtin upc vin npi",
         "ust_id* steuernummer tva sire[nt] [cn]if piva p*_iva codice_fiscale btw kvk nip regon",
-        "pesel cnpj cpf rfc inn org_n* website homepage",
+        "pesel cnpj cpf rfc inn org_n*",
     ),
+    Kind.WEBSITE: _words("web web_site homepage domain"),
     Kind.DATE: _words("birth* dob born geburt* naissance nacimiento nascita geboorte* urodzenia"),
     Kind.COORDINATE: _words("lat latitud* lon lng long long*tud*"),
     Kind.ADDRESS: _words(
@@ -83,6 +85,9 @@ _STREET = re.compile(
 )
 _PHONE = re.compile(r"\+\d[\d ()./-]{7,}|\(\d{2,5}\)[\d .-]{6,}|\d{3}[ ./-]+\d{3}[ .-]\d{4}")
 _CODE = re.compile(r"(?=.*\d)\S+|(?=.*\d{3})[A-Z\d ./-]+|https?://\S+")
+_LIST = re.compile(r"[^\d,;]+[,;].{6}")
+_WORDS_IN_A_LIST = 5
+_NAMES_TO_TELL_LISTS = 50
 _SAMPLE = 500
 _MOST = 0.7
 
@@ -101,6 +106,17 @@ def guess(header: str, cells: Sequence[str]) -> Guess:
         return Guess(seen, Stance.LASTING)
     described = seen in (Kind.TEXT, Kind.CATEGORY) and not _REMARK.search(words)
     return Guess(seen, Stance.LIKELY if described else Stance.UNPROVEN)
+
+
+def are_lists(names: Collection[str]) -> bool:
+    """Whether most names are a record in one cell: "Physics Dept., Lund University, Sweden".
+
+    Names that open with a number are left out, as "Phone 12, black, 64 GB" is no "Phone 13".
+    """
+    lists = sum(
+        len(name.split()) >= _WORDS_IN_A_LIST and bool(_LIST.match(name)) for name in names
+    )
+    return len(names) >= _NAMES_TO_TELL_LISTS and 2 * lists > len(names)
 
 
 def _mostly(test: Callable[[str], object], cells: Sequence[str]) -> bool:
@@ -135,6 +151,8 @@ def _could_be(kind: Kind, seen: Kind, cells: Sequence[str]) -> bool:
         case Kind.IDENTIFIER:
             amounts = seen is Kind.NUMBER and _mostly(re.compile(r"[.,]\d\d?\b").search, cells)
             return not amounts and _mostly(lambda cell: len(values.identifier(cell)) > 3, cells)
+        case Kind.WEBSITE:
+            return _mostly(re.compile(r"\S+\.\S+").fullmatch, cells)
         case Kind.COORDINATE:
             return seen is Kind.NUMBER
         case _:
@@ -144,7 +162,7 @@ def _could_be(kind: Kind, seen: Kind, cells: Sequence[str]) -> bool:
 def read(kind: Kind, cell: str) -> str:
     """The form in which cells of this kind are equal when they mean the same."""
     match kind:
-        case Kind.IDENTIFIER:
+        case Kind.IDENTIFIER | Kind.WEBSITE:
             return values.identifier(cell)
         case Kind.EMAIL:
             return values.email(cell)

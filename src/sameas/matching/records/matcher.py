@@ -1,56 +1,81 @@
 """The matcher for the rows of one table."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterator, Sequence
+from functools import cache
 from itertools import product
 
 import numpy as np
-from scipy.special import expit
 
 from sameas.evidence import Name
 from sameas.ledger.entries import Reason
 from sameas.matching.matcher import Match
-from sameas.matching.records.arrays import Floats, Pairs
-from sameas.matching.records.candidates import find_candidates
-from sameas.matching.records.comparisons import comparisons_of
+from sameas.matching.records.arrays import Pairs
+from sameas.matching.records.model import Model
 from sameas.matching.records.profiles import Profiles
-from sameas.matching.records.rivals import Rivalry
-from sameas.matching.records.weights import Weights
 
 SURE = 0.7
-DOUBTFUL = 0.1
+DOUBTFUL = 0.05
+_GROUPS_FIT = 0.45
+# Two groups are judged by the fullest few of a sample of their rows.
+_SAMPLED = 32
+_COMPARED = 5
 
 
 class RecordMatcher:
     def __init__(self, profiles: Profiles) -> None:
         self._profiles = profiles
-        self._comparisons = comparisons_of(profiles)
-        self._weights = Weights([comparison.prior for comparison in self._comparisons])
-        pairs = find_candidates(profiles, self._comparisons)
-        likeness = self._likeness(pairs)
-        rivals = self._weights.learn(likeness, Rivalry(pairs, profiles.sources))
-        self._rivals = dict(zip(pairs.tuples(), rivals.tolist(), strict=True))
-        chances = expit(self._weights(likeness).sum(axis=0) + rivals)
-        self._chances = dict(zip(pairs.tuples(), chances.tolist(), strict=True))
+        self.model = Model(profiles)
+        self._fit = cache(self._profiles_fit)
 
     def matches(self, names: Collection[Name]) -> list[Match]:
         rows = self._profiles.rows
-        found = [(rows[a][0], rows[b][0], p) for (a, b), p in self._chances.items() if p >= DOUBTFUL]
-        found += [(equal[0], row, 0.99) for equal in rows for row in equal[1:]]
-        return [Match(a, b, p, p >= SURE) for a, b, p in found if a in names or b in names]
+        found = [(rows[a][0], rows[b][0], p) for a, b, p in self._plausible(self.model.candidates)]
+        copied = Pairs.of((at, at) for at, equal in enumerate(rows) if len(equal) > 1)
+        found += ((rows[a][0], row, p) for a, _, p in self._plausible(copied) for row in rows[a][1:])
+        return [Match(a, b, p, sure=p >= SURE) for a, b, p in found if a in names or b in names]
 
     def fits(self, left: Sequence[Name], right: Sequence[Name]) -> bool:
-        index = self._profiles.index
-        sides = [{index[row] for row in side[:6] if row in index} for side in (left, right)]
-        chances = [self._chances.get((min(p), max(p)), p[0] == p[1]) for p in product(*sides)]
-        return sum(chances) >= 0.4 * len(chances)
+        return len(left) == len(right) == 1 or self._fit(self._sample(left), self._sample(right))
 
     def reasons(self, pairs: Sequence[tuple[Name, Name]]) -> list[tuple[Reason, ...]]:
         index = self._profiles.index
-        weights = self._weights(self._likeness(Pairs.of((index[a], index[b]) for a, b in pairs)))
-        return [
-            tuple(Reason(c.label, "compared", w) for c, w in zip(self._comparisons, pair) if w)
-            for pair in weights.T.tolist()
-        ]
+        indexes = [(index[left], index[right]) for left, right in pairs]
+        distinct = list(dict.fromkeys(indexes))
+        likeness, weights, rivals = self.model.assess(Pairs.of(distinct))
+        each = zip(distinct, likeness.T.tolist(), weights.T.tolist(), rivals.tolist(), strict=True)
+        explained = {found[0]: tuple(self._explain(*found)) for found in each}
+        return [explained[pair] for pair in indexes]
 
-    def _likeness(self, pairs: Pairs) -> Floats:
-        return np.array([compare(pairs) for compare in self._comparisons])
+    def _plausible(self, pairs: Pairs) -> Iterator[tuple[int, int, float]]:
+        found = self.model.assess(pairs)
+        chances = found.chances.round(9)
+        kept = (chances >= DOUBTFUL) & ~self.model.ruled_out(found)
+        return zip(*(column[kept].tolist() for column in (*pairs, chances)), strict=True)
+
+    def _sample(self, group: Sequence[Name]) -> tuple[int, ...]:
+        index, filled = self._profiles.index, self._profiles.filled
+        sampled = group[:: len(group) // _SAMPLED + 1]
+        profiles = dict.fromkeys(at for at in map(index.get, sampled) if at is not None)
+        return tuple(sorted(profiles, key=lambda at: -filled[at])[:_COMPARED])
+
+    def _profiles_fit(self, left: tuple[int, ...], right: tuple[int, ...]) -> bool:
+        if not (left and right):
+            return True
+        found = self.model.assess(Pairs.of(product(left, right)))
+        # A pair with nothing but names to go on hardly votes, so it cannot bridge namesakes.
+        votes = 0.1 + np.abs(self.model.columns_say(found))
+        agreed = np.average(found.chances, weights=votes) >= _GROUPS_FIT
+        return bool(agreed and not self.model.ruled_out(found).any())
+
+    def _explain(
+        self, pair: tuple[int, int], likeness: list[float], weights: list[float], rivals: float
+    ) -> Iterator[Reason]:
+        prior = self.model.weights.random_pair
+        yield Reason("prior", "two rows with unlike names", round(prior, 3))
+        added = (weights[0] - prior, *weights[1:])
+        for comparison, alike, weight in zip(self.model.comparisons, likeness, added, strict=True):
+            if round(weight, 3):
+                yield Reason(comparison.label, comparison.describe(pair, alike), round(weight, 3))
+        if round(rivals, 3):
+            why = "no other row fits as well" if rivals > 0 else "other rows fit too"
+            yield Reason("rivals", why, round(rivals, 3))

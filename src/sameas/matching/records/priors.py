@@ -1,5 +1,6 @@
 """What each comparison is worth before the table has taught anything, in log-odds."""
 
+from enum import Enum, auto
 from typing import NamedTuple
 
 from sameas.matching.records.kinds import Kind
@@ -7,26 +8,48 @@ from sameas.matching.records.kinds import Kind
 LIKENESS = (0.0, 0.2, 0.4, 0.6, 0.8, 1.0)
 
 
+class Nature(Enum):
+    PLAIN = auto()
+    BASE = auto()
+    """Its weights include the odds of two rows picked at random."""
+    CONTACT = auto()
+    """A household or an office shares all of these at once, so together they count as one."""
+    DECISIVE = auto()
+    """Two rows that differ in it are not joined through a third."""
+    OBJECTION = auto()
+    """Decisive too, and never in favour."""
+
+
 class Prior(NamedTuple):
     weights: tuple[float, ...]
     """The weight at each step of `LIKENESS`. Between steps it is interpolated."""
-    locates: bool = False
-    """It says where the thing is. Such columns agree or differ together, so they count once."""
+    nature: Nature = Nature.PLAIN
 
 
-NAME = Prior((-7.0, -6.0, -4.0, -2.0, 0.0, 2.5))
-"""The odds of a pair of which nothing else is known."""
-NUMBERS_IN_NAME = Prior((-3.0, -3.0, -2.0, -1.0, 0.0, 0.5))
+NAME = Prior((-7.0, -6.0, -4.0, -2.0, 0.0, 2.5), Nature.BASE)
+MODEL_NUMBERS = Prior((-2.5, -2.5, -2.0, -1.0, 0.0, 1.0))
+VETO = Prior((-6.0, -5.0, -4.0, -2.0, -1.0, 0.0), Nature.OBJECTION)
 
 BY_KIND = {
-    Kind.IDENTIFIER: Prior((-7.0, -7.0, -5.0, 0.0, 5.0, 9.0)),
-    Kind.EMAIL: Prior((-2.5, -2.5, -1.0, 1.0, 4.0, 6.5)),
-    Kind.PHONE: Prior((-2.0, -2.0, -1.0, 0.0, 2.0, 4.5), locates=True),
-    Kind.ADDRESS: Prior((-3.5, -3.0, -2.0, 0.5, 2.5, 3.5), locates=True),
-    Kind.PLACE: Prior((-2.0, -1.5, -0.5, 0.0, 0.3, 0.5), locates=True),
+    Kind.IDENTIFIER: Prior((-7.0, -7.0, -5.0, 0.0, 5.0, 9.0), Nature.DECISIVE),
+    Kind.DATE: Prior((-6.0, -6.0, -1.5, 0.0, 2.0, 3.5), Nature.DECISIVE),
+    Kind.EMAIL: Prior((-3.0, -3.0, -1.5, 1.0, 4.0, 6.5), Nature.CONTACT),
+    Kind.PHONE: Prior((-2.5, -2.5, -1.5, 0.5, 2.5, 4.5), Nature.CONTACT),
+    Kind.WEBSITE: Prior((-2.5, -2.5, -1.5, 0.5, 2.5, 4.5), Nature.CONTACT),
+    Kind.ADDRESS: Prior((-4.0, -3.5, -2.5, 0.5, 2.5, 3.5), Nature.CONTACT),
+    Kind.PLACE: Prior((-2.5, -2.0, -1.0, 0.0, 0.3, 0.5), Nature.CONTACT),
     Kind.COORDINATE: Prior((-3.0, -2.0, 0.0, 1.5, 2.0, 2.5)),
-    Kind.DATE: Prior((-4.0, -4.0, -1.5, 0.0, 2.0, 3.5)),
     Kind.NUMBER: Prior((-1.0, -1.0, -0.5, 0.0, 0.5, 1.0)),
-    Kind.CATEGORY: Prior((-1.0, -0.5, 0.0, 0.2, 0.4, 0.5)),
-    Kind.TEXT: Prior((-2.0, -0.5, 0.5, 1.0, 1.5, 2.0)),
+    Kind.CATEGORY: Prior((-1.0, -0.5, 0.0, 0.1, 0.2, 0.3)),
+    Kind.TEXT: Prior((-2.5, -1.0, 0.5, 1.0, 1.5, 2.0)),
 }
+
+
+def listed_name(near_copies: float) -> Prior:
+    """For names that list several things, such as a department, a university and a town.
+
+    Those of one thing often share under half their text. So little is trusted only as far as
+    duplicates abound, which is judged by the share of names that have a near copy.
+    """
+    even_odds = max(0.3, 0.75 - 0.7 * near_copies)
+    return Prior(tuple(10 * (step - even_odds) for step in LIKENESS), Nature.BASE)

@@ -1,12 +1,15 @@
 """What it costs a pair that other rows fit as well."""
 
+from collections.abc import Callable
+
 import numpy as np
 
-from sameas.matching.records.arrays import Floats, Indexes, Pairs
+from sameas.matching.records.arrays import Flags, Floats, Indexes, Pairs
 
 _ROUNDS = 8
 _FEWEST_FREE = 0.1
 _UNSEEN_FREE = 20
+_NAMESAKES_COMPARED = 3
 
 
 class Rivalry:
@@ -38,3 +41,23 @@ class Rivalry:
         taken = np.bincount(self._seats, np.tile(chances * self._contested, 2), self._count)
         free = 1 - np.minimum(taken, 1).sum() / (self._count + _UNSEEN_FREE)
         return -2 * np.log(max(free, _FEWEST_FREE)) * self._contested
+
+
+def namesake_weights(
+    pairs: Pairs, log_odds: Floats, by_name_only: Flags, told_apart: Callable[[Pairs], Flags]
+) -> Floats:
+    """A row with little but a name, which fits two rows that are not one, is torn between them."""
+    likely = np.tile(np.flatnonzero(log_odds > 0), 2)
+    half = len(likely) // 2
+    rows = np.concatenate(pairs.where(likely[:half]))
+    order = np.lexsort((-log_odds[likely], rows))
+    rows, partners, likely = rows[order], np.roll(rows, half)[order], likely[order]
+
+    rival_odds = np.zeros_like(log_odds)
+    for gap in range(1, _NAMESAKES_COMPARED + 1):
+        ahead = np.flatnonzero(rows[:-gap] == rows[gap:])
+        ahead = ahead[by_name_only[likely[ahead]] | by_name_only[likely[ahead + gap]]]
+        ahead = ahead[told_apart(Pairs(partners[ahead], partners[ahead + gap]))]
+        for own, rival in ((ahead, ahead + gap), (ahead + gap, ahead)):
+            np.maximum.at(rival_odds, likely[own], log_odds[likely[rival]])
+    return np.where(by_name_only & (rival_odds > 0), -np.logaddexp(0, rival_odds), 0.0)

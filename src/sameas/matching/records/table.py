@@ -9,7 +9,7 @@ from sameas.ledger.naming import Naming
 from sameas.matching.keys import key
 from sameas.matching.matcher import Matcher
 from sameas.matching.records import values
-from sameas.matching.records.kinds import Kind, read
+from sameas.matching.records.kinds import Kind, are_lists, read
 from sameas.matching.records.roles import Role, assign_roles
 
 
@@ -41,7 +41,7 @@ class Table:
     @cached_property
     def names_only(self) -> bool:
         """Whether the names are all there is to go on, so the rows resolve as bare names."""
-        return not (self.unique_within or self._kinds)
+        return not (self.unique_within or self._kinds or self._names_are_lists)
 
     def matcher(self) -> Matcher:
         # NumPy and SciPy load only once there are rows to score.
@@ -57,7 +57,11 @@ class Table:
             )
             for row, record in self.rows.items()
         }
-        return RecordMatcher(Profiles(profiles, self._kinds))
+        return RecordMatcher(Profiles(profiles, self._kinds, names_are_lists=self._names_are_lists))
+
+    @cached_property
+    def _names_are_lists(self) -> bool:
+        return not self._kinds and are_lists({row.spelling for row in self.rows})
 
     @cached_property
     def _kinds(self) -> dict[str, Kind]:

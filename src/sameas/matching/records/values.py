@@ -10,6 +10,7 @@ _BLANKS = frozenset(
     {"na", "n a", "nan", "none", "null", "nil", "unknown", "missing", "tbd", "tba", "pending"}
 )
 _WORD = re.compile(r"[a-z0-9]+")
+_ADDRESS_PART = re.compile(r"\d+[a-z]{0,2}\b|\d+|[a-z]+")
 _EMAIL = re.compile(r"[^\s@<>:;,]+@[^\s@<>;,]+\.\w+")
 _URL_START = re.compile(r"^(https?://)?(www\.)?", re.IGNORECASE)
 _EXTENSION = re.compile(r"(?<=\d)\s*(x|ext\.?|#)\s*\d+$", re.IGNORECASE)
@@ -30,15 +31,19 @@ _LOCAL_DIGITS = 8
 
 
 @lru_cache(maxsize=1 << 16)
-def text(cell: str) -> str:
+def words(cell: str) -> str:
     """The words of a cell, in lower-case ASCII."""
-    words = " ".join(_WORD.findall(anyascii(html.unescape(cell)).lower()))
-    return "" if words in _BLANKS else words
+    return " ".join(_WORD.findall(anyascii(html.unescape(cell)).lower()))
+
+
+def text(cell: str) -> str:
+    found = words(cell)
+    return "" if found in _BLANKS else found
 
 
 def address(cell: str) -> str:
-    words = text(cell).replace("strasse", "str").split()
-    return " ".join(_STREET_WORDS.get(word, word) for word in words)
+    parts = _ADDRESS_PART.findall(text(cell).replace("strasse", "str"))
+    return " ".join(_STREET_WORDS.get(part, part) for part in parts)
 
 
 def identifier(cell: str) -> str:

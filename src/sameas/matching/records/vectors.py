@@ -1,23 +1,28 @@
 """Texts as TF-IDF vectors."""
 
+from array import array
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from itertools import count
 
 import numpy as np
-from scipy.sparse import csr_matrix
+from scipy.sparse import csr_array
 
-from sameas.matching.records.arrays import Floats, Pairs
+from sameas.matching.records.arrays import Floats, Indexes, Pairs
+
+Terms = Callable[[str], Iterable[str]]
 
 # Frequencies count as if the table had this many more rows. In a table of three, the words
 # that two rows share would otherwise be the commonest, and weigh least.
-_UNSEEN_ROWS = 100
+UNSEEN_ROWS = 100
 _CELLS_AT_ONCE = 4_000_000
+# For fewer pairs than this, SciPy's overhead outweighs its speed.
+_FEW = 24
 
 
 def grams(text: str) -> list[str]:
     """Runs of three and four characters, across the gaps between words."""
-    run = f" {text.replace(' ', '')} " if text else ""
+    run = f" {text.replace(' ', '')} "
     return [run[at : at + n] for n in (3, 4) for at in range(len(run) - n + 1)]
 
 
@@ -27,26 +32,49 @@ def word_grams(text: str) -> list[str]:
     return [run[at : at + 3] for at in range(len(text)) if run[at + 1] != " "]
 
 
-def vectorise(texts: Sequence[str], terms: Callable[[str], Iterable[str]]) -> csr_matrix:
+class Vectors:
     """One unit vector for each text, in which rare terms weigh most."""
-    vocabulary: defaultdict[str, int] = defaultdict(count().__next__)
-    rows = [sorted({vocabulary[term] for term in terms(text)}) for text in texts]
-    starts = np.cumsum([0, *map(len, rows)], dtype=np.int32)
-    columns = np.array([term for row in rows for term in row], dtype=np.int32)
-    rarity = np.log((len(texts) + _UNSEEN_ROWS) / np.bincount(columns))
-    return unit(csr_matrix((rarity[columns], columns, starts), (len(texts), len(vocabulary) + 1)))
 
+    def __init__(self, texts: Sequence[str], terms: Terms) -> None:
+        vocabulary: defaultdict[str, int] = defaultdict(count().__next__)
+        columns, starts = array("i"), array("i", [0])
+        for text in texts:
+            columns.extend(sorted({vocabulary[term] for term in terms(text)}))
+            starts.append(len(columns))
+        self._terms, self._starts = np.array(columns), np.array(starts)
+        rarity = np.log((len(texts) + UNSEEN_ROWS) / np.bincount(self._terms))[self._terms]
+        rows = np.repeat(np.arange(len(texts)), np.diff(self._starts))
+        self._lengths = np.sqrt(np.bincount(rows, rarity**2, len(texts)))
+        self._weights = rarity / self._lengths[rows]
+        self.matrix = csr_array(
+            (self._weights, self._terms, self._starts), shape=(len(texts), len(vocabulary) + 1)
+        )
 
-def unit(vectors: csr_matrix) -> csr_matrix:
-    lengths = np.sqrt(np.ravel(vectors.multiply(vectors).sum(axis=1)))
-    scaled = vectors.data / np.repeat(lengths, np.diff(vectors.indptr))
-    return csr_matrix((scaled, vectors.indices, vectors.indptr), vectors.shape)
+    def cosines(self, pairs: Pairs) -> Floats:
+        if len(pairs.left) < _FEW:
+            return np.array([self._cosine(*pair) for pair in pairs.tuples()])
+        found = np.zeros(len(pairs.left))
+        step = _CELLS_AT_ONCE * len(self._starts) // (len(self._terms) + len(self._starts)) + 1
+        for start in range(0, len(found), step):
+            left, right = (self.matrix[side[start : start + step]] for side in pairs)
+            found[start : start + step] = left.multiply(right).sum(axis=1)
+        return found
 
+    def overlaps(self, pairs: Pairs) -> Floats:
+        """Like cosines, but kinder to a text that only leaves out part of the other."""
+        lengths = self._lengths[pairs.left] + 1e-9, self._lengths[pairs.right] + 1e-9
+        cosines = self.cosines(pairs)
+        contained = cosines * np.maximum(*lengths) / np.minimum(*lengths)
+        return cosines + (contained - cosines) * contained * 0.5
 
-def cosines(vectors: csr_matrix, pairs: Pairs) -> Floats:
-    found = np.zeros(len(pairs.left))
-    step = _CELLS_AT_ONCE * vectors.shape[0] // (vectors.nnz + vectors.shape[0])
-    for start in range(0, len(found), step):
-        left, right = (vectors[side[start : start + step]] for side in pairs)
-        found[start : start + step] = np.ravel(left.multiply(right).sum(axis=1))
-    return found
+    def variety(self, groups: Indexes, texts: Indexes, count: int) -> Floats:
+        """How many unlike texts each group holds: 1 if all are alike, and their number if none."""
+        holds = csr_array((np.ones(len(texts)), (groups, texts)), shape=(count, len(self._lengths)))
+        holds.data[:] = 1
+        total = holds @ self.matrix
+        return np.diff(holds.indptr) ** 2 / np.maximum(total.multiply(total).sum(axis=1), 1)
+
+    def _cosine(self, left: int, right: int) -> float:
+        ours, theirs = (slice(*self._starts[at : at + 2]) for at in (left, right))
+        terms = self._terms[ours][:, None] == self._terms[theirs]
+        return float(self._weights[ours] @ terms @ self._weights[theirs])

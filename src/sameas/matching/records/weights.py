@@ -7,33 +7,36 @@ from scipy.optimize import isotonic_regression
 from scipy.special import expit
 
 from sameas.matching.records.arrays import Floats
-from sameas.matching.records.priors import LIKENESS, Prior
+from sameas.matching.records.priors import LIKENESS, Nature, Prior
 from sameas.matching.records.rivals import Rivalry
 
 _ROUNDS = 15
-# With this many duplicates, the table has half of the say that it can ever have.
-_DUPLICATES_FOR_HALF = 30
+# The priors always keep a say: the data cannot tell namesakes from people who all moved house.
 _MOST_SAY = 0.8
+_DUPLICATES_FOR_HALF_SAY = 30
 # Each step of likeness starts with this many pairs, divided as the prior expects.
 _PRIOR_PAIRS = 5
 
 
 class Weights:
+    """Arrays of likeness and of weight have a row for each comparison and a column for each pair."""
+
     def __init__(self, priors: Sequence[Prior]) -> None:
         self._priors = priors
         self._curves = [np.array(prior.weights) for prior in priors]
-        self._locating = [at for at, prior in enumerate(priors) if prior.locates]
+        self._contacts = [at for at, prior in enumerate(priors) if prior.nature is Nature.CONTACT]
+
+    @property
+    def random_pair(self) -> float:
+        """The log-odds of two rows whose names have nothing in common."""
+        return float(self._curves[0][0])
 
     def __call__(self, likeness: Floats) -> Floats:
-        """What each comparison (a row of `likeness`) adds to each pair (a column)."""
-        weights = np.nan_to_num(
-            [np.interp(row, LIKENESS, c) for row, c in zip(likeness, self._curves, strict=True)]
-        )
-        if len(self._locating) > 1:
-            where = weights[self._locating]
-            places = np.arange(len(where))[:, None]
-            counted = np.where(where > 0, places == where.argmax(0), places == where.argmin(0))
-            weights[self._locating] = where * counted
+        curves = zip(likeness, self._curves, strict=True)
+        weights = np.array([np.interp(row, LIKENESS, curve) for row, curve in curves])
+        weights[np.isnan(likeness)] = 0
+        if len(self._contacts) > 1:
+            weights[self._contacts] = _strongest_each_way(weights[self._contacts])
         return weights
 
     def learn(self, likeness: Floats, rivalry: Rivalry) -> Floats:
@@ -44,21 +47,30 @@ class Weights:
             chances = expit(log_odds + rivalry.weights(log_odds))
             overlap = rivalry.overlap(chances)
             self._curves = [
-                _refit(prior, row, chances, base=at == 0)
-                for at, (prior, row) in enumerate(zip(self._priors, likeness, strict=True))
+                _refit(prior, row, chances)
+                for prior, row in zip(self._priors, likeness, strict=True)
             ]
         return overlap + rivalry.weights(self(likeness).sum(axis=0) + overlap)
 
 
-def _refit(prior: Prior, likeness: Floats, chances: Floats, *, base: bool) -> Floats:
+def _strongest_each_way(weights: Floats) -> Floats:
+    rows = np.arange(len(weights))[:, None]
+    return weights * (rows == np.where(weights > 0, weights.argmax(0), weights.argmin(0)))
+
+
+def _refit(prior: Prior, likeness: Floats, chances: Floats) -> Floats:
     known = ~np.isnan(likeness)
-    same, apart = _tally(likeness[known], chances[known]), _tally(likeness[known], 1 - chances[known])
-    overall = 0.0 if base else np.log((same.sum() + 1) / (apart.sum() + 1))
-    expected = expit(np.array(prior.weights) + overall)
+    likeness, chances = likeness[known], chances[known]
+    same, apart = _tally(likeness, chances), _tally(likeness, 1 - chances)
+    overall = 0.0 if prior.nature is Nature.BASE else np.log((same.sum() + 1) / (apart.sum() + 1))
+    presumed = np.array(prior.weights)
+    expected = expit(presumed + overall)
     seen = np.log((same + _PRIOR_PAIRS * expected) / (apart + _PRIOR_PAIRS * (1 - expected)))
-    say = _MOST_SAY * same.sum() / (same.sum() + _DUPLICATES_FOR_HALF)
-    curve = (1 - say) * np.array(prior.weights) + say * (seen - overall)
-    return isotonic_regression(curve, weights=np.sqrt(same + apart + 1)).x
+    say = _MOST_SAY * same.sum() / (same.sum() + _DUPLICATES_FOR_HALF_SAY)
+    blended = (1 - say) * presumed + say * (seen - overall)
+    # More alike is never worse.
+    curve = isotonic_regression(blended, weights=np.sqrt(same + apart + 1)).x
+    return curve - curve[-1] if prior.nature is Nature.OBJECTION else curve
 
 
 def _tally(likeness: Floats, counts: Floats) -> Floats:
