@@ -11,6 +11,8 @@ from sameas.extract.spotting import spot
 
 _OPENS_A_CLAUSE = frozenset('"“‘([—–-•*>#.!?…`\0')
 _ABSTRACT_ENDINGS = ("tion", "sion", "ment", "ness", "ship", "ability", "ally", "ously", "ingly")
+_CAPITALISED_IN_NAMES = ENGLISH.institutions | ENGLISH.roles
+_TITLES = ENGLISH.roles | ENGLISH.honorifics
 _DRESSING_ENDINGS = ("ing", "ed", "ly")
 
 
@@ -70,7 +72,7 @@ def _is_headline(prose: Prose, cell: list[Token]) -> bool:
         return True
     return any(
         word.text[0].isupper()
-        and word.folded not in ENGLISH.institutions | ENGLISH.roles
+        and word.folded not in _CAPITALISED_IN_NAMES
         and prose.is_common(word.text)
         for word in words[1:]
     )
@@ -117,9 +119,10 @@ def _joins(last: Token, between: list[str], word: Token) -> bool:
 
 def _between_roles(cell: list[Token], run: range) -> Iterator[range]:
     """Cut "Acme Chief Executive Ida Roe" into the two names."""
-    is_title = {at: cell[at].folded in ENGLISH.roles | ENGLISH.honorifics for at in run}
+    is_title = {at: cell[at].folded in _TITLES for at in run}
     for at in reversed(run[:-1]):
-        is_title[at] |= is_title[at + 1] and cell[at].folded in ENGLISH.ranks
+        is_rank = cell[at].folded in ENGLISH.ranks or (at > 0 and cell[at - 1].folded == "chief")
+        is_title[at] |= is_title[at + 1] and is_rank
     for titled, group in groupby(run, key=is_title.__getitem__):
         part = list(group)
         if not titled:
@@ -138,7 +141,7 @@ def _less_opener(prose: Prose, cell: list[Token], run: range, known: set[str]) -
         return run if _can_be_name(prose, first) and _reads_as_subject(first, following) else rest
     is_dressing = ENGLISH.is_verb(first.folded) or first.folded.endswith(_DRESSING_ENDINGS)
     if prose.is_common(first.text) and (is_dressing or _spelling(prose, cell, rest) in known):
-        return rest if first.folded != "united" else run
+        return rest
     return run
 
 

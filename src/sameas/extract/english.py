@@ -31,7 +31,6 @@ class English(Struct, frozen=True):
     standards: frozenset[str]
     components: frozenset[str]
     loose_components: frozenset[str]
-    belongings: frozenset[str]
     vague: frozenset[str]
     verbs: frozenset[str]
     everyday: frozenset[str]

@@ -22,7 +22,7 @@ _SECOND_READING_SHARE = 0.3
 def finish(prose: Prose, candidates: Iterable[Found], schema: Schema) -> Extraction:
     patterns = compile_patterns(schema)
     names = longest_first(tidy(prose, [*identifiers(prose), *candidates]))
-    found = _agree_on_types(prose, longest_first([*names, *find_terms(prose, names, patterns)]))
+    found = _agree_on_types(prose, longest_first([*find_terms(prose, names, patterns), *names]))
     return Extraction(
         tuple(
             Mention(prose.spelling(start, end), kind, start, end) for start, end, kind, _ in found

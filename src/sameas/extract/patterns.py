@@ -1,7 +1,4 @@
-"""The schema's pattern notation, compiled to regular expressions over words.
-
-A stretch of text is matched in the form that `wording` gives it.
-"""
+"""The schema's pattern notation, compiled to regular expressions over the words of a sentence."""
 
 import re
 from collections.abc import Iterable, Mapping
@@ -13,28 +10,42 @@ import msgspec
 from sameas.errors import SameasError
 from sameas.evidence import UNTYPED
 from sameas.extract.english import ENGLISH
-from sameas.extract.prose import TOKEN
-from sameas.schema import RelationType, Schema
+from sameas.extract.prose import TOKEN, fold
+from sameas.schema import Schema
 
 NAME = "<name>"
-"""The word that stands for a third name between the two that a pattern joins."""
+"""The word that stands for a name."""
 
 _SLOT = r"\{(source|target)(?::(\w+))?\}"
 _SHAPE = re.compile(rf"\s*{_SLOT}([^{{}}]+){_SLOT}([^{{}}]*)")
 _SYMBOL = re.compile(r"\.\.\.|\$\w+|[()\[\]|]|[^\s()\[\]|]+")
-_OPERATORS = {"(": "(?:", ")": ")", "[": "(?:", "]": ")?", "|": "|"}
-_ARTICLE = f"(?:(?:{'|'.join(sorted(ENGLISH.articles))}) )?"
-# ", a maker of tools," or ", which", and then "has".
-_AFTER_SUBJECT = r"(?:, (?:an?|the|which|who|\d+) (?:[^ ,;:] ?)*?, |(?:, )?(?:which|who|that) )?"
-_PERFECT = "(?:(?:has|have|had) )?"
-_GRAMMAR_MARK = "\x01"
-_DESCRIBING_WORDS = rf"(?:(?:[\w<][^ {_GRAMMAR_MARK}]*|-) ){{0,4}}?"
+_DESCRIBING_WORD = r"(?:(?![A-Z])[\w<]\S* |[-/] )"
+_OPERATORS = {
+    "(": "(?:",
+    ")": ")",
+    "[": "(?:",
+    "]": ")?",
+    "|": "|",
+    "...": f"{_DESCRIBING_WORD}{{0,6}}?",
+}
+
+_ASIDE = r", (?:AN?|THE|WHICH|WHO|\d+) (?:[^ ,]+ )*?, "  # Acme[, a maker of tools,] uses
+_RELATIVE = rf"(?:, |(?:IS|WAS) AN? {_DESCRIBING_WORD}+)?(?:WHICH|WHO|THAT) "
+_EARLIER_VERB = (  # Acme [runs on Linux and] uses
+    rf"(?:IS |WAS |[a-z]+(?:s|ed) )(?:{_DESCRIBING_WORD}|(?:AN?|THE|AT|BY|FOR|IN|OF|ON) ){{1,8}}"
+    r"(?:, )?AND "
+)
+_AFTER_SUBJECT = f"(?:{_ASIDE}|{_RELATIVE}|{_EARLIER_VERB})?(?:HAS |HAVE |HAD )?"
+_BEFORE_NAME = f"(?:AN? |THE |OUR )?(?:{NAME} - [a-z]+ed )?"  # [the London-based] Acme
 
 
 def wording(words: Iterable[str]) -> str:
-    """Write lower-case words as patterns read them: a space after each, and no idle adverbs."""
+    """Write folded words as patterns read them.
+
+    Idle adverbs go, and the words that `...` may not pass over are set in capitals.
+    """
     return "".join(
-        word + (_GRAMMAR_MARK if ENGLISH.is_grammar(word) or word in ENGLISH.bygones else "") + " "
+        f"{word.upper() if ENGLISH.is_grammar(word) or word in ENGLISH.bygones else word} "
         for word in words
         if word not in ENGLISH.adverbs
     )
@@ -56,40 +67,60 @@ class Pattern:
     first: Slot
     second: Slot
     source_is_first: bool
-    between: re.Pattern[str]
-    after: re.Pattern[str] | None
     is_clause: bool
-    joins_terms: bool
-    cues: frozenset[str]
-    """The pattern's own telling words, to find the places where it is worth trying."""
+    between: re.Pattern[str]
+    """All that may stand between the two names."""
+    core: re.Pattern[str]
+    """The part of that which the schema spells out."""
+    after: re.Pattern[str] | None
 
 
-def compile_patterns(schema: Schema) -> tuple[Pattern, ...]:
+@dataclass(frozen=True, slots=True)
+class Patterns:
+    all: tuple[Pattern, ...]
+    for_terms: tuple[Pattern, ...]
+    term_cues: frozenset[str]
+    """The telling words of the patterns for terms: only near one are they worth trying."""
+    transitive: frozenset[str]
+
+
+def compile_patterns(schema: Schema) -> Patterns:
     return _compile_encoded(msgspec.json.encode(schema))
 
 
 @lru_cache(maxsize=8)
-def _compile_encoded(encoded: bytes) -> tuple[Pattern, ...]:
+def _compile_encoded(encoded: bytes) -> Patterns:
     """A schema holds dicts, so its encoding is what the cache is keyed by."""
     schema = msgspec.json.decode(encoded, type=Schema)
     patterns: list[Pattern] = []
     for name, relation in schema.relations.items():
-        for source in (*relation.clauses, *relation.phrases):
+        for notation in (*relation.clauses, *relation.phrases):
             try:
-                patterns.append(_compile(source, name, relation, schema))
+                patterns.append(_compile(notation, name, schema))
             except (ValueError, re.error) as error:
+                reason = "its brackets do not match" if isinstance(error, re.error) else error
                 raise SameasError(
-                    f"The pattern {source!r} of {name} is not valid: {error}. "
+                    f"The pattern {notation!r} of {name} is not valid: {reason}. "
                     "Correct it in the schema."
                 ) from None
-    return tuple(patterns)
+    for_terms = [
+        each for each in patterns if each.is_clause and schema.relations[each.relation].terms
+    ]
+    spelled = " ".join(pattern.core.pattern for pattern in for_terms).replace("\\", "")
+    return Patterns(
+        all=tuple(patterns),
+        for_terms=tuple(for_terms),
+        term_cues=frozenset(filter(str.islower, re.findall(r"\w[\w-]+", spelled))),
+        transitive=frozenset(name for name, kind in schema.relations.items() if kind.transitive),
+    )
 
 
-def _compile(source: str, name: str, relation: RelationType, schema: Schema) -> Pattern:
-    shape = _SHAPE.fullmatch(source)
+def _compile(notation: str, name: str, schema: Schema) -> Pattern:
+    shape = _SHAPE.fullmatch(notation)
     if shape is None or shape[1] == shape[4]:
         raise ValueError("it must begin with {source} or {target}, and have the other later")
     first, first_type, between, second, second_type, after = shape.groups()
+    relation = schema.relations[name]
 
     def slot(role: str, required: str | None) -> Slot:
         listed = relation.source if role == "source" else relation.target
@@ -98,24 +129,18 @@ def _compile(source: str, name: str, relation: RelationType, schema: Schema) -> 
             raise ValueError(f"there is no entity type {unknown[0]!r}")
         return Slot(frozenset([*types, UNTYPED] if types and not required else types))
 
-    is_clause = source in relation.clauses
-    lead = _marked(_AFTER_SUBJECT + _PERFECT) if is_clause else ""
-    expression = _translate(between, schema.words)
+    is_clause = notation in relation.clauses
+    core = _translate(between, schema.words)
     return Pattern(
         relation=name,
         first=slot(first, first_type),
         second=slot(second, second_type),
         source_is_first=first == "source",
-        between=re.compile(f"{lead}(?:{expression}){_marked(_ARTICLE)}"),
-        after=re.compile(_translate(after, schema.words)) if after.strip() else None,
         is_clause=is_clause,
-        joins_terms=is_clause and relation.terms,
-        cues=frozenset(re.findall(r"\w[\w-]*", expression.replace("\\", ""))) - ENGLISH.grammar,
+        between=re.compile(f"{_AFTER_SUBJECT if is_clause else ''}(?:{core}){_BEFORE_NAME}"),
+        core=re.compile(core),
+        after=re.compile(_translate(after, schema.words)) if after.strip() else None,
     )
-
-
-def _marked(expression: str) -> str:
-    return expression.replace(") ", f"){_GRAMMAR_MARK}? ")
 
 
 def _translate(
@@ -125,8 +150,6 @@ def _translate(
     for symbol in _SYMBOL.findall(notation):
         if symbol in _OPERATORS:
             parts.append(_OPERATORS[symbol])
-        elif symbol == "...":
-            parts.append(_DESCRIBING_WORDS)
         elif symbol.startswith("$") and len(symbol) > 1:
             if symbol in within:
                 raise ValueError(f"{symbol} refers to itself")
@@ -135,6 +158,5 @@ def _translate(
             choices = "|".join(lists[symbol[1:]])
             parts.append(f"(?:{_translate(choices, lists, (*within, symbol))})")
         else:
-            words = TOKEN.findall(symbol.lower().replace("’", "'"))
-            parts.append(re.escape(wording(words)))
+            parts.append(re.escape(wording(TOKEN.findall(fold(symbol)))))
     return "".join(parts)

@@ -36,7 +36,11 @@ TOKEN = regex.compile(
     """,
     regex.VERBOSE,
 )
-_HEADING = regex.compile(r"^\#{1,6}[ \t]+(.*[^\s#])", regex.MULTILINE)
+_HEADING = regex.compile(r"^\#{1,6}[ \t]++(.*[^\s#])", regex.MULTILINE)
+
+
+def fold(word: str) -> str:
+    return word.lower().replace("’", "'")
 
 
 class Token(NamedTuple):
@@ -46,7 +50,7 @@ class Token(NamedTuple):
 
     @property
     def folded(self) -> str:
-        return self.text.lower().replace("’", "'")
+        return fold(self.text)
 
     @property
     def is_word(self) -> bool:

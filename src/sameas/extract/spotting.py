@@ -5,6 +5,8 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from sameas.extract.found import Found
 from sameas.extract.prose import TOKEN, Token
 
+_MOST_TOKENS = 24
+
 
 def spot(
     spellings: Iterable[str],
@@ -13,6 +15,7 @@ def spot(
 ) -> Iterator[Found]:
     """Yield every whole-word occurrence, in time that does not grow with the spellings."""
     wanted = {tuple(map(fold, TOKEN.findall(spelling))) for spelling in spellings}
+    wanted = {words for words in wanted if len(words) <= _MOST_TOKENS}
     beginnings = {words[:length] for words in wanted for length in range(1, len(words) + 1)}
     for tokens in stretches if wanted else ():
         folded = tuple(fold(token.text) for token in tokens)

@@ -4,12 +4,15 @@ from collections.abc import Iterable, Iterator
 
 import regex
 
+from sameas.evidence import UNTYPED
 from sameas.extract.english import ENGLISH
 from sameas.extract.found import Found
 from sameas.extract.prose import Prose, Token
 
 _MOST_WORDS = 12
-_UNBROKEN = regex.compile(r'[^\0|`"“”()\[\]{}<>*;—]+')
+_LONGEST_USUAL_ACRONYM = 5
+# No name spans one of these marks, nor the full stop after a whole word.
+_UNBROKEN = regex.compile(r'(?:(?!(?<=\p{Ll}{4})\.\s)[^\0|`"“”()\[\]{}<>*;—])+')
 _LOWER_CASE_SUFFIX = regex.compile(r"(?:-\p{Ll}{3,})+$|['’](?:ll|d|ve|re|m)$")
 _LOWER_CASE_PREFIX = regex.compile(r"(?:anti|ex|mid|non|post|pre|pro|then)-(?=\p{Lu})")
 _COMPASS = frozenset({"north", "south", "east", "west", "central", "native"})
@@ -21,8 +24,11 @@ def tidy(prose: Prose, candidates: Iterable[Found]) -> Iterator[Found]:
             if not (tokens := _trim(prose.tokens(*piece.span()))):
                 continue
             start, end = _less_affixes(tokens[0], tokens[-1])
-            if _is_name(prose, prose.tokens(start, end)):
-                yield candidate._replace(start=start, end=end)
+            if _is_name(prose, prose.tokens(start, end), candidate.type):
+                # A model types "London-based" as the adjective that it is.
+                was_adjective = (start, end) != (tokens[0].start, tokens[-1].end)
+                kind = UNTYPED if was_adjective and candidate.type == "other" else candidate.type
+                yield Found(start, end, kind, candidate.weight)
 
 
 def _trim(tokens: list[Token]) -> list[Token]:
@@ -41,7 +47,9 @@ def _is_loose(token: Token) -> bool:
 
 
 def _is_preamble(token: Token) -> bool:
-    return token.text == "The" or (token.text.istitle() and token.folded in ENGLISH.honorifics)
+    return token.text in ("The", "Former") or (
+        token.text.istitle() and token.folded in ENGLISH.honorifics
+    )
 
 
 def _less_affixes(first: Token, last: Token) -> tuple[int, int]:
@@ -53,7 +61,7 @@ def _less_affixes(first: Token, last: Token) -> tuple[int, int]:
     )
 
 
-def _is_name(prose: Prose, tokens: list[Token]) -> bool:
+def _is_name(prose: Prose, tokens: list[Token], kind: str) -> bool:
     words = [token for token in tokens if any(map(str.isalpha, token.text))]
     if (
         not 0 < len(words) <= _MOST_WORDS
@@ -62,13 +70,14 @@ def _is_name(prose: Prose, tokens: list[Token]) -> bool:
         return False
     if all(map(_names_nothing, words)) or _is_nationality([word.folded for word in words]):
         return False
-    return len(tokens) > 1 or not _is_plain_word(prose, words[0])
+    return len(tokens) > 1 or not _is_plain_word(prose, words[0], kind)
 
 
 def _names_nothing(word: Token) -> bool:
-    lists = (ENGLISH.calendar, ENGLISH.abbreviations, ENGLISH.roles)
-    is_quantity = word.text[0].isdigit() and word.folded.lstrip("0123456789.") in lists[1]
-    return is_quantity or any(word.folded in words for words in lists)
+    less_quantity = word.folded.lstrip("0123456789.")  # 512GB
+    return any(
+        less_quantity in words for words in (ENGLISH.calendar, ENGLISH.abbreviations, ENGLISH.roles)
+    )
 
 
 def _is_nationality(words: list[str]) -> bool:
@@ -80,13 +89,13 @@ def _is_nationality(words: list[str]) -> bool:
     )
 
 
-def _is_plain_word(prose: Prose, word: Token) -> bool:
-    if word.text.isupper() and len(word.text) > 1:  # "US" and "WHO" are names, "FREE" is not
-        return len(word.text) > 3 and ENGLISH.is_everyday(word.folded)
-    is_letter = len(word.text) == 1 and word.text.isascii()
-    return (
-        is_letter
-        or word.text.islower()
-        or ENGLISH.is_grammar(word.folded)
-        or ENGLISH.is_vague(word.folded)
-    )
+def _is_plain_word(prose: Prose, word: Token, kind: str) -> bool:
+    if len(word.text) == 1:
+        return word.text.isascii()
+    if word.text.isupper():  # "US" and "WHO" are names; "FREE" is shouted.
+        is_long = len(word.text) > _LONGEST_USUAL_ACRONYM
+        is_common = prose.is_common(word.text) if is_long else ENGLISH.is_everyday(word.folded)
+        return is_common and len(word.text) > 3
+    if word.text.islower() or kind == "other":
+        return ENGLISH.is_everyday(word.folded)
+    return ENGLISH.is_grammar(word.folded) or ENGLISH.is_vague(word.folded)

@@ -23,6 +23,8 @@ class RelationType(Struct, frozen=True, forbid_unknown_fields=True):
     """Patterns that hold wherever they stand in a sentence."""
     terms: bool = False
     """The clauses also join lower-case terms, such as "rate limiter"."""
+    transitive: bool = False
+    """A chain of these edges also joins its ends."""
 
 
 class Schema(Struct, frozen=True, forbid_unknown_fields=True):
