@@ -1,0 +1,44 @@
+"""A knowledge graph that stays in step with changing documents, with one node for each thing."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+from sameas.errors import SameasError
+from sameas.evidence import Mention, Name, Relation, Span
+
+if TYPE_CHECKING:
+    from sameas.extract.protocol import Extraction, Extractor
+    from sameas.library import Store, open, resolve
+    from sameas.operations.components import ComponentMetadata, EntityResolver
+
+__all__ = [
+    "ComponentMetadata",
+    "EntityResolver",
+    "Extraction",
+    "Extractor",
+    "Mention",
+    "Name",
+    "Relation",
+    "SameasError",
+    "Span",
+    "Store",
+    "open",
+    "resolve",
+]
+
+# Imported on first use: every worker process, and `sameas --help`, pays for what loads here.
+_LATE = {
+    "ComponentMetadata": "operations.components",
+    "EntityResolver": "operations.components",
+    "Extraction": "extract.protocol",
+    "Extractor": "extract.protocol",
+    "Store": "library",
+    "open": "library",
+    "resolve": "library",
+}
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _LATE:
+        raise AttributeError(f"module 'sameas' has no attribute {name!r}")
+    return getattr(import_module(f"sameas.{_LATE[name]}"), name)

@@ -14,8 +14,11 @@ class Groups:
         self._members: dict[Name, list[Name]] = {}
         self._aparts: dict[Name, list[Apart]] = {}
         for apart in aparts:
-            self._aparts.setdefault(apart.left, []).append(apart)
-            self._aparts.setdefault(apart.right, []).append(apart)
+            self.hold_apart(apart)
+
+    def hold_apart(self, apart: Apart) -> None:
+        for name in (apart.left, apart.right):
+            self._aparts.setdefault(self.handle(name), []).append(apart)
 
     def handle(self, name: Name) -> Name:
         """A member that stands for the group until the next union. It has no other meaning."""

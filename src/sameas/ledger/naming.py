@@ -15,21 +15,23 @@ class Naming:
     by_document: dict[str, list[Name]]
     """The name of each mention, with the documents in order of id."""
     links: dict[Name, Join]
-    """Joins that the evidence proposes. They are never pinned, so they follow every edit."""
+    """Joins that the evidence proposes. Not being pins, they follow every edit."""
     counts: Counter[Name]
+
+    def over(self, pins: Pins) -> Pins:
+        """The pins, with this corpus's links laid over them."""
+        return {**pins, **self.links}
 
 
 def name_mentions(corpus: Corpus, pins: Pins, ledger: Ledger) -> Naming:
     """A mention has its document's scope if anything speaks of it there, and else none."""
     judged = ledger.judged_names()
-    placed_by_hand = {name for same in ledger.sames for name in (same.left, same.right)}
     scopes = {name.scope for name in (*pins, *judged)}
     naming = Naming({}, {}, Counter())
     for document in sorted(corpus):
         evidence = corpus[document]
         shared = [Name(mention.spelling, mention.type) for mention in evidence.mentions]
         local = {shared[link.short]: shared[link.short].within(document) for link in evidence.links}
-        links: dict[Name, Join] = {}
         if evidence.record is not None:
             local = {name: name.within(document) for name in shared}
         elif document in scopes:
@@ -39,12 +41,12 @@ def name_mentions(corpus: Corpus, pins: Pins, ledger: Ledger) -> Naming:
                     local[name] = here
                 elif here in judged:
                     local[name] = here
-                    links[here] = Join(here, name, Rule.KEY, _SAME_SPELLING)
+                    naming.links[here] = Join(here, name, Rule.LOCAL, _SAME_SPELLING)
         names = [local.get(name, name) for name in shared]
         for link in evidence.links:
             short, full = names[link.short], names[link.full]
-            links[short] = Join(short, full, Rule.LOCAL, (Reason("local link", link.reason),))
+            reasons = (Reason("local link", link.reason),)
+            naming.links[short] = Join(short, full, Rule.LOCAL, reasons)
         naming.by_document[document] = names
         naming.counts.update(names)
-        naming.links.update({n: join for n, join in links.items() if n not in placed_by_hand})
     return naming

@@ -4,7 +4,18 @@ from collections.abc import Iterable, Mapping
 from typing import TypeVar
 
 from sameas.evidence import Name
-from sameas.ledger.entries import Apart, Entry, Founding, Join, Pin, Same, Undo, Verdict
+from sameas.ledger.entries import (
+    Apart,
+    Entry,
+    Founding,
+    Join,
+    Pin,
+    Ruling,
+    Same,
+    Undo,
+    Verdict,
+    names_in,
+)
 
 Pins = Mapping[Name, Pin]
 """The pin of each name, oldest first."""
@@ -27,12 +38,13 @@ class Ledger:
             else:
                 self.verdicts.append(entry)
         self.undone = {v.verdict for v in self.verdicts if isinstance(v, Undo)}
-        self.sames = self.in_force(Same)
-        self.aparts = self.in_force(Apart)
+        self.in_force = [v for v in self.verdicts if v.signed.id not in self.undone]
+        self.sames = self.of_kind(Same)
+        self.aparts = self.of_kind(Apart)
 
-    def in_force(self, kind: type[V]) -> list[V]:
-        return [v for v in self.verdicts if isinstance(v, kind) and v.signed.id not in self.undone]
+    def of_kind(self, kind: type[V]) -> list[V]:
+        return [verdict for verdict in self.in_force if isinstance(verdict, kind)]
 
     def judged_names(self) -> set[Name]:
-        """The names that a verdict in force speaks of."""
-        return {name for v in (*self.sames, *self.aparts) for name in (v.left, v.right)}
+        """The names that a ruling in force speaks of."""
+        return {name for v in self.in_force if isinstance(v, Ruling) for name in names_in(v)}

@@ -1,11 +1,10 @@
 """`decide(evidence, ledger) -> new pins`: the steps of resolution, in order."""
 
-from collections import Counter
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from sameas.evidence import Corpus, Name
-from sameas.ledger.entries import Join, Pin, Rule
+from sameas.ledger.entries import Founding, Join, Pin, Retype, Rule
 from sameas.ledger.naming import Naming, name_mentions
 from sameas.ledger.overlay import Overlay
 from sameas.ledger.state import Ledger, Pins
@@ -26,18 +25,22 @@ class Decision(NamedTuple):
     """The pins to build the graph from."""
     new: list[Pin]
     """The pins to add to the ledger."""
+    retired: list[Founding]
+    """The entities that a regrouping, now or earlier, has taken into others."""
 
 
 def decide(corpus: Corpus, ledger: Ledger, policy: Policy) -> Decision:
     match policy:
         case Policy.PINNED:
             pins = _extend(ledger.pins, corpus, ledger)
-            return Decision(pins, list(pins.values())[len(ledger.pins) :])
+            new = list(pins.values())[len(ledger.pins) :]
         case Policy.PREFERRED:
             pins = prefer_oldest(_extend({}, corpus, ledger), ledger.foundings)
-            return Decision(pins, changed_pins(pins, ledger.pins))
+            new = changed_pins(pins, ledger.pins)
         case Policy.FRESH:
-            return Decision(_extend({}, corpus, ledger), [])
+            return Decision(_extend({}, corpus, ledger), [], [])
+    retired = [old for name, old in ledger.foundings.items() if isinstance(pins.get(name), Join)]
+    return Decision(pins, new, retired)
 
 
 def _extend(old: Pins, corpus: Corpus, ledger: Ledger) -> Pins:
@@ -61,10 +64,19 @@ def _extend(old: Pins, corpus: Corpus, ledger: Ledger) -> Pins:
     new = _unpinned(naming, pins, judged | {join.through for join in direct})
     ranked = sorted(new, key=lambda name: (name not in judged, spelling_rank(name, counts)))
 
-    groups = Overlay(naming, pins, ledger).groups
-    clustering = Clustering(groups, traits_of(old, ranked, tables))
+    overlay = Overlay(naming.over(pins), ledger)
+    groups = overlay.groups
+    clustering = Clustering(groups, traits_of(old, ranked, tables, ledger))
     joins = join_equal_keys(clustering, [n for n in (*old, *ranked) if not n.scope], new)
-    joins += _join_by_score(clustering, corpus, naming, old, tables, counts, new)
+
+    # What is ignored takes its equals with it, but must not swallow what merely resembles it.
+    scored = {name for name in new if counts[name] and not overlay.ignores(name)}
+    if names := {name for name in scored if not name.scope}:
+        known = names.union(n for n in old if not n.scope and not overlay.ignores(n))
+        joins += _joined(clustering, NameMatcher(known, corpus, naming), names)
+    for table in tables:
+        if rows := scored.intersection(table.rows):
+            joins += _joined(clustering, table.matcher(), rows)
 
     # A name that only a verdict knows stays unpinned until something in the corpus bears it.
     live = {groups.handle(name) for name in (*old, *counts)}
@@ -79,36 +91,18 @@ def _unpinned(naming: Naming, pins: Pins, spoken_of: Collection[Name]) -> set[Na
 
 
 def traits_of(
-    old: Pins, new: Iterable[Name], tables: Sequence[Table]
+    old: Pins, new: Iterable[Name], tables: Sequence[Table], ledger: Ledger
 ) -> Iterator[tuple[Name, Traits]]:
     for name, pin in old.items():
         stray = isinstance(pin, Join) and pin.rule is Rule.TYPE
         yield name, Traits.of("" if stray else name.type, exists=True)
     for name in new:
         yield name, Traits.of(name.type, exists=False)
+    for retype in ledger.of_kind(Retype):
+        yield retype.name, Traits.of(retype.to, exists=False)
     for table in tables:
         for row, value in table.unique_within.items():
             yield row, Traits(exclusive=frozenset({value}))
-
-
-def _join_by_score(
-    clustering: Clustering,
-    corpus: Corpus,
-    naming: Naming,
-    old: Pins,
-    tables: Sequence[Table],
-    counts: Counter[Name],
-    new: set[Name],
-) -> list[Join]:
-    unscored = {name for name in new if counts[name]}
-    joins: list[Join] = []
-    if names := {name for name in unscored if not name.scope}:
-        known = names.union(name for name in old if not name.scope)
-        joins += _joined(clustering, NameMatcher(known, corpus, naming), names)
-    for table in tables:
-        if rows := unscored.intersection(table.rows):
-            joins += _joined(clustering, table.matcher(), rows)
-    return joins
 
 
 def _joined(clustering: Clustering, matcher: Matcher, names: set[Name]) -> Iterator[Join]:

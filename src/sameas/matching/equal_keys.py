@@ -31,7 +31,9 @@ def _pairs(
     clustering: Clustering, equals: Sequence[Name], new: Collection[Name]
 ) -> Iterator[tuple[Name, Name]]:
     """Pairs to try. It is lazy, since what the first pairs joined decides on the later ones."""
-    pairs = [(name, other) for at, name in enumerate(equals) if name in new for other in equals[:at]]
+    pairs = [
+        (name, other) for at, name in enumerate(equals) if name in new for other in equals[:at]
+    ]
     yield from ((name, other) for name, other in pairs if name.type == other.type)
     # Two types pass only where a verdict has put both in one group.
     across = [(name, other) for name, other in pairs if name.type != other.type]

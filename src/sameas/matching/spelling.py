@@ -16,6 +16,7 @@ def spelling_rank(name: Name, counts: Mapping[Name, int]) -> tuple[object, ...]:
         spelling.count(".") + spelling.count(","),
         len(words) > 1 and spelling.isupper(),
         -len(words),
+        -sum(map(str.isalnum, spelling)),
         # Lower case is how a term is written, and how a proper name is mistyped.
         spelling.islower() != (len(words) > 1 and not name.type),
         -len(spelling.encode()),

@@ -16,7 +16,7 @@ def _fold(label: str) -> str:
 
 def canonical_types(labels: Iterable[str], schema: Schema) -> dict[str, str]:
     """Map each label to its type. One that the schema lacks is a type of its own."""
-    known = dict.fromkeys(_NO_TYPE, UNTYPED)
+    known: dict[str, str] = dict.fromkeys(_NO_TYPE, UNTYPED)
     for name, type in schema.types.items():
         known.update({_fold(label): name for label in (name, *type.synonyms)})
     return {label: known.get(_fold(label), _fold(label)) for label in labels}

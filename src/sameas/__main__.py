@@ -1,0 +1,3 @@
+from sameas.cli import main
+
+main()

@@ -1,0 +1,44 @@
+"""The `sameas` command. Each command parses, calls an operation and prints."""
+
+import logging
+import sys
+from typing import Annotated
+
+import typer
+
+from sameas.cli import building, correcting, inspecting, ledger, tables
+from sameas.cli.output import complain
+from sameas.errors import SameasError
+
+app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
+for module in (building, tables, inspecting, correcting):
+    app.add_typer(module.app)
+app.add_typer(ledger.app, name="ledger", rich_help_panel="Correct")
+
+
+def _print_version(wanted: bool) -> None:
+    if wanted:
+        from importlib.metadata import version
+
+        typer.echo(f"sameas {version('sameas')}")
+        raise typer.Exit
+
+
+@app.callback()
+def root(
+    _version: Annotated[
+        bool, typer.Option("--version", callback=_print_version, help="Print the release.")
+    ] = False,
+) -> None:
+    """A knowledge graph that stays in step with your documents, with one node for each thing."""
+
+
+def main() -> None:
+    notices = logging.getLogger("sameas")
+    notices.addHandler(logging.StreamHandler())
+    notices.setLevel(logging.INFO)
+    try:
+        app(prog_name="sameas")
+    except SameasError as error:
+        complain(str(error))
+        sys.exit(2)

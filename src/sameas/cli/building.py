@@ -1,0 +1,120 @@
+"""The commands that build the graph from documents, check it and write it out."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+import sameas
+from sameas.cli import options
+from sameas.cli.output import counted, progress_bar, report, say, section, suggest
+
+if TYPE_CHECKING:
+    from sameas.operations.committing import Tally
+    from sameas.operations.export import ExportReport
+    from sameas.operations.ingest import IngestReport
+    from sameas.operations.verify import Verification
+
+app = typer.Typer()
+PANEL = "Build"
+
+
+@app.command(rich_help_panel=PANEL)
+def ingest(
+    folder: Annotated[Path, typer.Argument(help="A folder of documents, or one file.")],
+    extractor: Annotated[
+        str | None, typer.Option(help="ner (the default), or rules, which needs no model. Kept.")
+    ] = None,
+    model: Annotated[
+        str | None, typer.Option(help="The model for ner: a hub name or a folder. Kept.")
+    ] = None,
+    policy: options.PolicyOption = None,
+    redact: options.RedactOption = None,
+    source: options.SourceOption = None,
+    workers: options.WorkersOption = None,
+    allow_removals: options.AllowRemovalsOption = False,
+    store: options.StoreOption = options.DEFAULT_STORE,
+    json: options.JsonOption = False,
+) -> None:
+    """Bring the graph in step with a folder. Options marked "Kept" hold for later runs."""
+    with progress_bar("Extracting") as progress:
+        result = sameas.open(store).ingest(
+            folder,
+            source=source,
+            extractor=extractor,
+            model=model,
+            policy=policy,
+            redact=redact,
+            workers=workers,
+            allow_removals=allow_removals,
+            progress=progress,
+        )
+    report(result, json, lambda result: _print_ingest(result, store))
+    raise typer.Exit(1 if result.failed else 0)
+
+
+def _print_ingest(result: "IngestReport", store: str) -> None:
+    counts = ("added", "changed", "removed", "unchanged", "skipped", "failed")
+    files = ", ".join(f"{n:,} {count}" for count in counts if (n := getattr(result, count)))
+    totals = result.totals
+    entities = counted(totals.entities, "entity") + _moved(result.entities)
+    edges = counted(totals.edges, "edge") + _moved(result.edges)
+    documents = counted(totals.documents, "document")
+    say(f"{result.source}: {files or 'no files'}; {result.extracted:,} extracted.", bold=True)
+    say(f"Version {result.version} has {entities} and {edges}, from {documents}.")
+    for outcome, most in (("skipped", 20), ("failed", None)):
+        lines = [f"{p.document}: {p.reason}" for p in result.problems if p.outcome == outcome]
+        section(outcome.capitalize(), lines, most)
+    suggest(
+        store,
+        ("diff", "what the last run changed"),
+        ("show NAME", "an entity, with its names, relations and sentences"),
+        ("export FOLDER", "the graph as JSON Lines"),
+    )
+
+
+def _moved(tally: "Tally") -> str:
+    parts = ((tally.added, "new"), (tally.changed, "changed"), (tally.removed, "gone"))
+    moved = ", ".join(f"{number:,} {word}" for number, word in parts if number)
+    return moved and f" ({moved})"
+
+
+@app.command(rich_help_panel=PANEL)
+def export(
+    folder: Annotated[Path, typer.Argument(help="Where to write the files.")],
+    format: Annotated[str, typer.Option(help="The format of the files.")] = "jsonl",
+    store: options.StoreOption = options.DEFAULT_STORE,
+    json: options.JsonOption = False,
+) -> None:
+    """Write the graph as sorted files."""
+    report(sameas.open(store).export(folder, format=format), json, _print_export)
+
+
+def _print_export(result: "ExportReport") -> None:
+    say(f"Wrote version {result.version} to {result.folder}:", bold=True)
+    for file, records in result.files.items():
+        say(f"  {records:>9,}  {file}")
+
+
+@app.command(rich_help_panel=PANEL)
+def verify(
+    workers: options.WorkersOption = None,
+    store: options.StoreOption = options.DEFAULT_STORE,
+    json: options.JsonOption = False,
+) -> None:
+    """Rebuild in a scratch store, without caches, and compare byte for byte."""
+    with progress_bar("Extracting again") as progress:
+        result = sameas.open(store).verify(workers=workers, progress=progress)
+    report(result, json, _print_verification)
+    raise typer.Exit(0 if result.identical and not result.failed else 1)
+
+
+def _print_verification(result: "Verification") -> None:
+    verdict = "equals a rebuild, byte for byte" if result.identical else "differs from a rebuild"
+    say(f"Version {result.version} {verdict}; {result.extracted:,} extracted again.", bold=True)
+    for found in result.differences:
+        lines = [f"stored:  {found.stored[:300]}", f"rebuilt: {found.rebuilt[:300]}"]
+        section(f"{found.file}, line {found.line}", lines)
+    stored = [f"{document}: {why}" for document, why in result.not_extracted.items()]
+    section("Taken from the stored evidence", stored)
+    section("Failed in the last run", [f"{p.document}: {p.reason}" for p in result.failed], None)

@@ -1,0 +1,99 @@
+"""Printing. Users' text is never read as markup or as terminal control codes."""
+
+import re
+import shlex
+import sys
+from collections.abc import Callable, Generator, Iterable, Sequence
+from contextlib import contextmanager
+from typing import TypeVar
+
+import msgspec
+import typer
+
+from sameas.cli.options import DEFAULT_STORE
+
+Report = TypeVar("Report")
+
+MOST_LINES = 20
+_CONTROL = re.compile(r"[\x00-\x09\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
+
+
+def plain(text: object) -> str:
+    return _CONTROL.sub(" ", str(text))
+
+
+def say(text: object = "", *, bold: bool = False, dim: bool = False) -> None:
+    typer.secho(plain(text), bold=bold or None, dim=dim or None)
+
+
+def complain(message: str) -> None:
+    typer.secho(plain(f"Error: {message}"), fg="red", err=True)
+
+
+def report(result: Report, as_json: bool, render: Callable[[Report], None]) -> None:
+    if as_json:
+        typer.echo(msgspec.json.encode(result, order="deterministic"))
+    else:
+        render(result)
+
+
+def section(title: str, lines: Sequence[str], most: int | None = MOST_LINES) -> None:
+    if lines:
+        say()
+        say(title, bold=True)
+        for line in lines[:most]:
+            say(f"  {line}")
+        if most is not None and len(lines) > most:
+            say(f"  … and {len(lines) - most:,} more; --json lists them all", dim=True)
+
+
+def aligned(rows: Iterable[Sequence[object]]) -> list[str]:
+    table = [[one_line(cell) for cell in row] for row in rows]
+    widths = [min(max(map(len, column)), 48) for column in zip(*table, strict=True)]
+    return ["  ".join(map(str.ljust, row, widths)).rstrip() for row in table]
+
+
+def one_line(text: object) -> str:
+    return " ".join(str(text).split())
+
+
+def counted(number: int, noun: str) -> str:
+    plural = f"{noun[:-1]}ies" if noun.endswith("y") else f"{noun}s"
+    return f"{number:,} {noun if number == 1 else plural}"
+
+
+def suggest(store: str, *steps: tuple[str, str]) -> None:
+    where = "" if store == DEFAULT_STORE else f" --store {shlex.quote(store)}"
+    section("Next", aligned((f"sameas {command}{where}", why) for command, why in steps))
+
+
+@contextmanager
+def progress_bar(description: str) -> Generator[Callable[[int, int], None]]:
+    """A bar with the time left on a terminal, and a line at each tenth in a log."""
+    from rich import progress
+    from rich.console import Console
+
+    remaining = progress.TimeRemainingColumn()
+    columns = (description, progress.BarColumn(), progress.TaskProgressColumn(), remaining, "left")
+    bar = progress.Progress(
+        *columns, console=Console(stderr=True), transient=True, speed_estimate_period=300
+    )
+    task = bar.add_task(description)
+    tenths = 0
+
+    def update(done: int, total: int) -> None:
+        nonlocal tenths
+        bar.update(task, completed=done, total=total)
+        state = bar.tasks[0]
+        if sys.stderr.isatty():
+            bar.start()  # Not before there is work, as a download may be showing its own bar.
+        elif state.percentage // 10 > tenths and state.time_remaining:
+            tenths = int(state.percentage // 10)
+            left = remaining.render(state).plain
+            typer.echo(f"{description}: {state.percentage:.0f}%, {left} left", err=True)
+
+    try:
+        yield update
+    finally:
+        if bar.live.is_started:
+            bar.stop()

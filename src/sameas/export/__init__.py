@@ -1,0 +1,1 @@
+"""The graph as files. The bytes depend on the graph alone."""

@@ -1,0 +1,1 @@
+"""The graph that follows from the evidence and the ledger. Pure: no I/O."""

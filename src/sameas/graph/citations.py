@@ -1,0 +1,23 @@
+"""The words of a document that back a mention or an edge."""
+
+from bisect import bisect_right
+
+from sameas.evidence import Evidence, Span
+from sameas.graph.model import Citation
+
+# A "sentence" may be a whole table, and every edge in it would repeat it.
+LONGEST_SENTENCE = 1000
+
+
+def cite(document: str, evidence: Evidence, sentence: Span, around: int | None) -> Citation:
+    start, end = sentence.start, sentence.end
+    if end - start > LONGEST_SENTENCE:
+        start = max(start, min((around or 0) - LONGEST_SENTENCE // 2, end - LONGEST_SENTENCE))
+        end = start + LONGEST_SENTENCE
+    return Citation(document, start, end, evidence.content.text[start:end])
+
+
+def cite_offset(document: str, evidence: Evidence, offset: int) -> Citation:
+    """The sentence that holds an offset."""
+    at = max(bisect_right(evidence.sentences, offset, key=lambda span: span.start) - 1, 0)
+    return cite(document, evidence, evidence.sentences[at], offset)

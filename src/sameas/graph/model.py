@@ -1,0 +1,83 @@
+"""The parts of the graph."""
+
+from typing import NamedTuple
+
+from msgspec import Struct
+
+from sameas.evidence import Name
+from sameas.ledger.entries import Pin
+
+
+class Ref(Struct, frozen=True, order=True, gc=False):
+    """An entity, as a report points to it."""
+
+    id: str
+    name: str
+    type: str
+
+    def __str__(self) -> str:
+        return f"{self.name} ({self.type or 'untyped'}, {self.id})"
+
+
+class Entity(Struct, frozen=True, gc=False):
+    id: str
+    name: str
+    type: str
+    aliases: tuple[str, ...]
+    """Its other spellings, which mean it in any document."""
+    local_names: tuple[str, ...]
+    """Short forms that mean it only in the documents that introduce them."""
+    mentions: int
+    documents: int
+    merged_ids: tuple[str, ...]
+    first_name: Name
+    """The name that its id follows, and by which a verdict speaks of it."""
+
+    @property
+    def ref(self) -> Ref:
+        return Ref(self.id, self.name, self.type)
+
+
+class Member(Struct, frozen=True, omit_defaults=True, gc=False):
+    """A name, the entity that it is in, and how it got there."""
+
+    name: Name
+    entity_id: str
+    mentions: int = 0
+    pin: Pin | None = None
+
+
+class Mentions(Struct, frozen=True, array_like=True, gc=False):
+    """Every mention of one name in one document."""
+
+    document: str
+    name: Name
+    entity_id: str
+    offsets: tuple[tuple[int | None, int | None], ...]
+
+
+class Citation(Struct, frozen=True, order=True, gc=False):
+    document: str
+    start: int
+    end: int
+    sentence: str
+
+
+class Edge(Struct, frozen=True, gc=False):
+    source: str
+    type: str
+    target: str
+    evidence: tuple[Citation, ...]
+
+
+class Redirect(Struct, frozen=True, gc=False):
+    id: str
+    entity_id: str
+
+
+class Graph(NamedTuple):
+    entities: list[Entity]
+    members: list[Member]
+    mentions: list[Mentions]
+    edges: list[Edge]
+    redirects: list[Redirect]

@@ -1,0 +1,44 @@
+"""The ledger as JSON Lines."""
+
+import msgspec
+
+from sameas.errors import SameasError
+from sameas.evidence import Name
+from sameas.ledger.entries import Entry, Founding, Join
+from sameas.ledger.state import Ledger
+
+_decode = msgspec.json.Decoder(Entry).decode
+
+
+def parse_ledger(data: bytes, file: str) -> list[Entry]:
+    """The entries, if they are all there and make sense together."""
+    entries: list[Entry] = []
+    for number, line in enumerate(data.removeprefix(b"\xef\xbb\xbf").splitlines(), 1):
+        try:
+            entries += [_decode(line)] if line.strip() else []
+        except (msgspec.DecodeError, UnicodeDecodeError) as error:
+            raise SameasError(
+                f"{file}, line {number}, is not a ledger entry: {error}. Use a file that "
+                "`sameas ledger export` wrote, with this release or an earlier one."
+            ) from error
+    if fault := _fault(Ledger(entries)):
+        raise SameasError(f"{file} is damaged: {fault}. Export it again.")
+    return entries
+
+
+def _fault(ledger: Ledger) -> str | None:
+    owners: dict[str, Name] = {}
+    rooted: set[Name] = set()
+    for name, pin in ledger.pins.items():
+        if isinstance(pin, Founding) and owners.setdefault(pin.id, name) != name:
+            return f"both {owners[pin.id]} and {name} have the id {pin.id}"
+        path: set[Name] = set()
+        while name not in rooted and isinstance(pin := ledger.pins.get(name), Join):
+            if name in path:
+                return f"{name} joins through itself"
+            path.add(name)
+            name = pin.through
+        if name not in ledger.pins:
+            return f"names join through {name}, which has no pin"
+        rooted |= path
+    return None

@@ -1,0 +1,63 @@
+"""The library: a store whose methods are the commands."""
+
+from pathlib import Path
+from typing import Any, Self
+
+from sameas.operations import (
+    diff,
+    explain,
+    export,
+    ingest,
+    ledger_files,
+    show,
+    status,
+    verdicts,
+    verify,
+)
+from sameas.operations import resolve as resolving
+from sameas.store.database import Database
+
+
+class Store(Database):
+    """Every operation takes the store first, so each is a method just as it is written."""
+
+    ingest = ingest.ingest
+    resolve = resolving.resolve
+    export = export.export
+
+    status = status.status
+    show = show.show
+    explain = explain.explain
+    diff = diff.diff
+    verify = verify.verify
+
+    merge = verdicts.merge
+    separate = verdicts.separate
+    split = verdicts.split
+    rename = verdicts.rename
+    retype = verdicts.retype
+    ignore = verdicts.ignore
+    undo = verdicts.undo
+    log = verdicts.log
+
+    export_ledger = ledger_files.export_ledger
+    import_ledger = ledger_files.import_ledger
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+
+def open(store: str | Path | None = None) -> Store:
+    """The store at a path, or else at `SAMEAS_STORE` or `sameas.db`. The first write creates it."""
+    return Store(store)
+
+
+def resolve(rows: Any, **options: Any) -> Any:
+    """The rows with `entity_id` and `canonical_name` added, using no store.
+
+    Takes dicts, strings, a pandas or Polars frame, or a file, and the options of `Store.resolve`.
+    """
+    return resolving.resolve(None, rows, **options).rows

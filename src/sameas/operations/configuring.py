@@ -1,0 +1,45 @@
+"""The settings for a run: the store's, with what the caller changes."""
+
+from collections.abc import Iterable
+from enum import StrEnum
+from pathlib import Path
+from typing import TypeVar
+
+from sameas.errors import SameasError
+from sameas.settings import Policy, Redaction, Settings
+
+Choice = TypeVar("Choice", bound=StrEnum)
+
+
+def changed_settings(
+    old: Settings,
+    *,
+    extractor: str | None = None,
+    model: str | Path | None = None,
+    policy: str | None = None,
+    redact: Iterable[str] | None = None,
+) -> Settings:
+    if model is not None and Path(model).is_dir():
+        model = Path(model).resolve()
+    return Settings(
+        extractor or old.extractor,
+        str(model or old.model),
+        old.policy if policy is None else _choice(Policy, policy),
+        old.redact if redact is None else _redactions(redact),
+    )
+
+
+def _redactions(words: Iterable[str]) -> frozenset[Redaction]:
+    """The defaults and what is asked for: asking for more must never switch a default off."""
+    asked = [word.strip() for word in (words.split(",") if isinstance(words, str) else words)]
+    kinds: set[Redaction] = set() if "none" in asked else set(Settings().redact)
+    kinds.update(_choice(Redaction, word) for word in asked if word not in ("", "none"))
+    return frozenset(kinds)
+
+
+def _choice(options: type[Choice], word: str) -> Choice:
+    try:
+        return options(word.lower())
+    except ValueError:
+        what = options.__name__.lower()
+        raise SameasError(f"{word!r} is not a {what}. Choose from: {', '.join(options)}.") from None

@@ -1,0 +1,38 @@
+"""Computing something from one version of the graph, once."""
+
+from collections.abc import Callable
+from contextlib import suppress
+from typing import Any, TypeVar
+
+import msgspec
+from sqlalchemy import Connection
+
+from sameas.errors import SameasError
+from sameas.store.cache import Cached, keep_only, load_cached, save_cached
+from sameas.store.database import Database
+from sameas.store.history import latest_version
+
+T = TypeVar("T")
+
+
+def derived(
+    store: Database,
+    tx: Connection,
+    kind: str,
+    result_type: type[T],
+    compute: Callable[[], T],
+    *inputs: Any,
+) -> T:
+    """The result for the version that the snapshot `tx` shows, and for any further `inputs`."""
+    version = latest_version(tx).number
+    key = repr((version, *inputs))
+    if body := load_cached(tx, kind, [key]).get(key):
+        return msgspec.msgpack.decode(body, type=result_type)
+    result = compute()
+    # A reader neither waits for a writer nor needs the right to write.
+    with suppress(SameasError), store.writing(wait=False) as later:
+        # If the graph has moved on, this may hold what has just been purged.
+        if latest_version(later).number == version:
+            keep_only(later, kind, ())
+            save_cached(later, kind, [Cached(key, msgspec.msgpack.encode(result))])
+    return result

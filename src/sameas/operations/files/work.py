@@ -1,0 +1,62 @@
+"""The work on one document: a picklable function from bytes and settings to evidence."""
+
+import faulthandler
+import os
+from collections.abc import Generator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import NamedTuple
+
+from sameas.documents.chunking import group_passages, split_sentences
+from sameas.documents.reading import read
+from sameas.documents.redaction import redact
+from sameas.evidence import Content, Evidence
+from sameas.extract.links import propose_links
+from sameas.extract.protocol import Extractor
+from sameas.settings import Redaction
+
+READING_SECONDS = 300
+
+
+class Raw(NamedTuple):
+    data: bytes
+    kind: str
+
+
+class Work(NamedTuple):
+    extractor: Extractor
+    redact: frozenset[Redaction]
+    reading_seconds: float | None = None
+    """How long a parser may take before it is taken to hang, and ends its process."""
+
+    def __call__(self, document: Raw | Content) -> Evidence:
+        """Text that is stored already skips the parser."""
+        if isinstance(document, Raw):
+            with _deadline(self.reading_seconds):
+                document = read(document.data, document.kind)
+        content = redact(document, self.redact)
+        sentences = split_sentences(content.text)
+        mentions, relations = self.extractor.extract(content.text, sentences)
+        return Evidence(
+            content,
+            sentences,
+            group_passages(content.text, sentences),
+            tuple(mentions),
+            tuple(relations),
+            propose_links(mentions, content.text),
+            guessed_types=True,
+        )
+
+
+@contextmanager
+def _deadline(seconds: float | None) -> Generator[None]:
+    if seconds is None:
+        yield
+        return
+    # Unlike a signal or a thread, this watchdog also stops a parser that is stuck in C.
+    with Path(os.devnull).open("w") as nowhere:
+        faulthandler.dump_traceback_later(seconds, file=nowhere, exit=True)
+        try:
+            yield
+        finally:
+            faulthandler.cancel_dump_traceback_later()

@@ -1,0 +1,41 @@
+"""A source whose evidence is handed in, and not extracted: a table, a graph, a user's own facts."""
+
+from collections.abc import Iterable
+
+from sqlalchemy import Connection
+
+from sameas.errors import SameasError
+from sameas.evidence import Corpus
+from sameas.graph.changes import Changes
+from sameas.operations.committing import Update, commit
+from sameas.operations.configuring import changed_settings
+from sameas.operations.tables.evidence import stored_document
+from sameas.settings import Settings
+from sameas.store.documents import FILES, Source, load_documents, load_sources, save_evidence
+from sameas.store.history import Version, latest_version
+
+
+def settings_for_handing_in(
+    tx: Connection, policy: str | None = None, redact: Iterable[str] | None = None
+) -> Settings:
+    old = latest_version(tx).settings
+    settings = changed_settings(old, policy=policy, redact=redact)
+    if settings.redact != old.redact and any(s.kind == FILES for s in load_sources(tx).values()):
+        raise SameasError("This store also holds documents. Change its redaction with `ingest`.")
+    return settings
+
+
+def hand_in(
+    tx: Connection, source: Source, corpus: Corpus, settings: Settings, *, whole: bool = True
+) -> tuple[Version, Changes]:
+    """Make `corpus` the source's documents, or add it to them if it is not the `whole`.
+
+    Its ids start with the source's name and a slash, and it is redacted already. The caller
+    holds the run lock.
+    """
+    before = load_documents(tx, [source.name])
+    given = {id: stored_document(id, source.name, evidence) for id, evidence in corpus.items()}
+    save_evidence(
+        tx, {d.evidence_key: corpus[id] for id, d in given.items() if d != before.get(id)}
+    )
+    return commit(tx, Update(source, settings, before, given if whole else before | given))

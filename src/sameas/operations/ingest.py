@@ -1,0 +1,121 @@
+"""Bringing the graph in step with a folder."""
+
+from collections.abc import Iterable
+from functools import partial
+from pathlib import Path
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from sameas.documents.screening import screen
+from sameas.errors import SameasError
+from sameas.extract import extractor_for
+from sameas.extract.protocol import Extractor
+from sameas.operations.committing import Tally, Update, commit
+from sameas.operations.configuring import changed_settings
+from sameas.operations.files.extraction import Progress, extract_missing
+from sameas.operations.files.planning import Plan
+from sameas.operations.files.recipe import Recipe
+from sameas.operations.files.work import Work
+from sameas.operations.sources import source_for
+from sameas.store.database import Database
+from sameas.store.documents import FILES, Problem, load_documents, load_sources
+from sameas.store.history import Totals, latest_version
+
+
+class IngestReport(Struct, frozen=True):
+    """`added` to `failed` count this source's files; `extracted` counts distinct contents."""
+
+    version: int
+    source: str
+    added: int
+    changed: int
+    removed: int
+    unchanged: int
+    extracted: int
+    skipped: int
+    failed: int
+    problems: tuple[Problem, ...]
+    entities: Tally
+    edges: Tally
+    totals: Totals
+
+
+def ingest(
+    store: Database,
+    path: str | Path,
+    *,
+    source: str | None = None,
+    extractor: str | Extractor | None = None,
+    model: str | Path | None = None,
+    policy: str | None = None,
+    redact: Iterable[str] | None = None,
+    workers: int | None = None,
+    allow_removals: bool = False,
+    progress: Progress | None = None,
+) -> IngestReport:
+    """Read a folder or a file, and commit one version. Settings left out stay as they were."""
+    if workers is not None and workers < 0:
+        raise SameasError(f"Cannot use {workers} workers. Give 1 or more, or 0 for this process.")
+    path = Path(path).expanduser()
+    screening = screen(path, store.files)
+    if extractor is None or isinstance(extractor, str):
+        own, name = None, extractor
+    else:
+        own, name = extractor, extractor.name
+
+    with store.run_lock():
+        with store.reading() as tx:
+            settings = changed_settings(
+                latest_version(tx).settings,
+                extractor=name,
+                model=model,
+                policy=policy,
+                redact=redact,
+            )
+            sources = load_sources(tx)
+            target = source_for(sources, path.resolve(), FILES, source)
+            sources[target.name] = target
+            before = load_documents(tx, (s.name for s in sources.values() if s.kind == FILES))
+
+        work = Work(own or extractor_for(settings), settings.redact)
+        extract = partial(extract_missing, store, work=work, workers=workers, progress=progress)
+        plan = Plan(Recipe.of(settings, work.extractor), sources, before, target, screening)
+        if not allow_removals:
+            plan.guard_removals()
+        tried = extract(plan.read.values())
+        plan.leave_out_failures(tried)
+        if not allow_removals:
+            plan.guard_removals()  # Again, for the files that turned out to hold no text.
+
+        kept = plan.kept()
+        tried |= extract(kept)
+        for document, _ in kept:
+            if error := tried.get(document.evidence_key):
+                raise SameasError(
+                    f"The settings cannot be applied to {document.id}: {error}. "
+                    "Mend or remove that file and ingest its source, then change the settings."
+                )
+
+        after = {document.id: document for document, _ in (*plan.read.values(), *kept)}
+        target = replace(target, problems=tuple(sorted(plan.problems)), textless=plan.textless)
+        with store.writing() as tx:
+            version, changes = commit(tx, Update(target, settings, before, after))
+
+    files = Tally.of(plan.file_changes())
+    failed = sum(problem.outcome == "failed" for problem in target.problems)
+    return IngestReport(
+        version=version.number,
+        source=target.name,
+        added=files.added,
+        changed=files.changed,
+        removed=files.removed,
+        unchanged=len(plan.read) - files.added - files.changed,
+        extracted=sum(error is None for error in tried.values()),
+        skipped=len(target.problems) - failed,
+        failed=failed,
+        problems=target.problems,
+        entities=Tally.of(changes.entities),
+        edges=Tally.of(changes.edges),
+        totals=version.totals,
+    )

@@ -1,0 +1,140 @@
+"""Resolving a table of names, mentions or records."""
+
+from collections.abc import Iterable, Mapping
+from os import PathLike
+from pathlib import Path
+from typing import Any, NamedTuple, cast
+
+from msgspec import Struct
+
+from sameas.connectors.tables import (
+    Table,
+    check_writable,
+    like,
+    read_table,
+    table_from,
+    write_table,
+)
+from sameas.errors import SameasError
+from sameas.graph.model import Ref
+from sameas.operations.configuring import changed_settings
+from sameas.operations.tables.columns import ADDED, was_resolved
+from sameas.operations.tables.golden import golden_records
+from sameas.operations.tables.request import ColumnRole, Request
+from sameas.operations.tables.runs import Outcome, resolve_alone, resolve_in_store
+from sameas.settings import Settings
+from sameas.store.database import Database
+
+
+class ResolveReport(Struct, frozen=True):
+    """`new`, `changed` and `gone` count entities, against the source's last run."""
+
+    version: int | None
+    source: str | None
+    rows: int
+    unnamed: int
+    above_header: int
+    """Rows that stood above the header, such as a title, and are not written back."""
+    entities: int
+    new: int
+    changed: int
+    gone: int
+    conflicts: int | None
+    """How many golden records had differing values to choose from."""
+    columns: list[ColumnRole]
+
+
+class Resolved(NamedTuple):
+    rows: Any
+    """The rows with `entity_id` and `canonical_name`: a frame for a frame, else a list of dicts."""
+    report: ResolveReport
+
+
+def resolve(
+    store: Database | None,
+    rows: Any,
+    *,
+    out: str | Path | None = None,
+    golden: str | Path | None = None,
+    documents: Any = None,
+    columns: Mapping[str, str] | None = None,
+    match_on: Iterable[str] = (),
+    ignore: Iterable[str] = (),
+    unique_within: str | None = None,
+    sheet: str | None = None,
+    source: str | None = None,
+    policy: str | None = None,
+    redact: Iterable[str] | None = None,
+    allow_removals: bool = False,
+) -> Resolved:
+    """Give each row of a file, a frame or a list its entity. The table becomes a source.
+
+    `columns` maps a role, such as "name" or "id", to the table's own heading for it.
+    `documents` holds the text that mentions come from: a table of `id` and `text`, or a dict.
+    """
+    path = Path(cast(Path, rows)).resolve() if isinstance(rows, str | PathLike) else None
+    for file in filter(None, (out, golden)):
+        check_writable(file)
+    if golden and Path(golden).resolve() in (path, out and Path(out).resolve()):
+        raise SameasError(f"The golden records would overwrite {golden}. Name another file.")
+    named = dict(columns or {})
+    table = _table(rows, [named.get("name", "name")], sheet)
+    request = Request.of(table, named, match_on, ignore, unique_within, _texts(documents))
+
+    if store is None:
+        outcome = resolve_alone(request, changed_settings(Settings(), policy=policy, redact=redact))
+    else:
+        outcome = resolve_in_store(store, request, path, source, policy, redact, allow_removals)
+
+    added = _added_columns(table, outcome.entities)
+    resolved = table.with_columns(added)
+    if out:
+        write_table(resolved, out)
+    conflicts = None
+    if golden:
+        records, conflicts = golden_records(table, request.layout, outcome.entities)
+        write_table(records, golden, for_spreadsheet=True)
+    return Resolved(like(rows, resolved, added), _report(table, outcome, conflicts))
+
+
+def _table(given: Any, expect: list[str], sheet: str | None = None) -> Table:
+    if isinstance(given, str | PathLike):
+        return read_table(cast(Path, given), expect=expect, sheet=sheet)
+    return table_from(given)
+
+
+def _texts(documents: Any) -> dict[str, str]:
+    if documents is None:
+        return {}
+    if isinstance(documents, Mapping):
+        return {str(id): text for id, text in cast(Mapping[object, str], documents).items()}
+    table = _table(documents, ["id", "text"])
+    # Untrimmed, since offsets count from the first character.
+    texts = (text if isinstance(text, str) else "" for text in table.values(table.column("text")))
+    return dict(zip(table.texts("id"), texts, strict=True))
+
+
+def _added_columns(table: Table, entities: list[Ref | None]) -> dict[str, list[Any]]:
+    own = [] if was_resolved(table) else [column for column in ADDED if column in table.columns]
+    return {
+        **{f"original_{column}": table.values(column) for column in own},
+        "entity_id": [entity and entity.id for entity in entities],
+        "canonical_name": [entity and entity.name for entity in entities],
+    }
+
+
+def _report(table: Table, outcome: Outcome, conflicts: int | None) -> ResolveReport:
+    ids = {entity.id for entity in outcome.entities if entity}
+    return ResolveReport(
+        outcome.version,
+        outcome.source,
+        rows=len(outcome.entities),
+        unnamed=outcome.entities.count(None),
+        above_header=table.passed_over,
+        entities=len(ids),
+        new=len(ids - outcome.earlier_ids),
+        changed=len(ids & outcome.earlier_ids & outcome.touched_ids),
+        gone=len(outcome.earlier_ids - ids),
+        conflicts=conflicts,
+        columns=outcome.columns,
+    )

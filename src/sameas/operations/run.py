@@ -1,0 +1,72 @@
+"""A run: decide, build, and write the difference as one version."""
+
+from collections.abc import Generator
+from contextlib import contextmanager
+from datetime import UTC, datetime
+
+from msgspec.structs import replace
+from sqlalchemy import Connection
+
+from sameas.evidence import Corpus
+from sameas.graph.build import build
+from sameas.graph.changes import Changes, Delta
+from sameas.ledger.state import Ledger
+from sameas.matching.decide import decide
+from sameas.schema import default_schema
+from sameas.schema.types import with_canonical_types
+from sameas.settings import Settings
+from sameas.store.database import Database
+from sameas.store.documents import load_corpus
+from sameas.store.graph import write_graph
+from sameas.store.history import Totals, Version, add_version, latest_version
+from sameas.store.ledger import append_entries, last_position, load_entries, shapes_graph_after
+
+BUILDER = 1
+"""Raise it when the same evidence and ledger give another graph, so that stores build anew."""
+
+
+def now() -> str:
+    return datetime.now(UTC).isoformat(timespec="seconds")
+
+
+def typed_corpus(tx: Connection) -> Corpus:
+    return with_canonical_types(load_corpus(tx), default_schema())
+
+
+def run(tx: Connection, settings: Settings, documents: Delta[str]) -> tuple[Version, Changes]:
+    """Bring the graph in step with what `tx` holds. If it is in step, make no version."""
+    last = latest_version(tx)
+    if not documents and settings == last.settings and _is_current(tx, last):
+        return last, Changes()
+    corpus, ledger = typed_corpus(tx), Ledger(load_entries(tx))
+    decision = decide(corpus, ledger, settings.policy)
+    append_entries(tx, decision.new)
+    graph = build(corpus, decision.pins, ledger, decision.retired)
+    changes = replace(write_graph(tx, graph), documents=documents)
+    mentions = sum(entity.mentions for entity in graph.entities)
+    totals = Totals(len(corpus), len(graph.entities), mentions, len(graph.edges))
+    version = Version(last.number + 1, now(), settings, last_position(tx), BUILDER, totals)
+    add_version(tx, version, changes)
+    return version, changes
+
+
+def catch_up(store: Database) -> None:
+    """Apply the verdicts that were committed after the last build, as after a crash."""
+    with store.reading() as tx:
+        last = latest_version(tx)
+        behind = last.number > 0 and not _is_current(tx, last)
+    if behind:
+        with store.writing() as tx:
+            run(tx, latest_version(tx).settings, {})
+
+
+@contextmanager
+def current(store: Database) -> Generator[Connection]:
+    """A snapshot in which the graph shows every verdict."""
+    catch_up(store)
+    with store.reading() as tx:
+        yield tx
+
+
+def _is_current(tx: Connection, version: Version) -> bool:
+    return version.builder == BUILDER and not shapes_graph_after(tx, version.ledger_position)

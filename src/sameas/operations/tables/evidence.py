@@ -1,0 +1,168 @@
+"""A table's rows as evidence."""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Collection, Mapping
+from typing import NamedTuple
+
+import msgspec
+from msgspec.structs import replace
+
+from sameas.connectors.tables import Table
+from sameas.documents.chunking import group_passages, split_sentences
+from sameas.documents.redaction import MARKER, redact, redact_text
+from sameas.errors import SameasError
+from sameas.evidence import ColumnRules, Content, Evidence, Mention, Record
+from sameas.extract.links import propose_links
+from sameas.matching.rows import content_scope
+from sameas.operations.files.recipe import digest
+from sameas.operations.tables.columns import Layout
+from sameas.settings import Redaction
+from sameas.store.documents import Document
+
+
+class TableEvidence(NamedTuple):
+    """Ids here lack the source's name, since which source a table is depends on them."""
+
+    documents: dict[str, Evidence]
+    places: list[tuple[str, Mention] | None]
+    """The document and the mention of each row. None for a row without a name."""
+
+    def under(self, source: str) -> dict[str, Evidence]:
+        return {f"{source}/{id}": evidence for id, evidence in self.documents.items()}
+
+
+def stored_document(id: str, source: str, evidence: Evidence) -> Document:
+    key = digest(msgspec.json.encode(evidence, order="deterministic"))
+    return Document(id, source, key, "", "", key)
+
+
+def as_mentions(
+    table: Table, layout: Layout, texts: Mapping[str, str], kinds: Collection[Redaction]
+) -> TableEvidence:
+    """Rows that share a `doc` are one document. Without one, each name is its own."""
+    places: list[tuple[str, Mention] | None] = []
+    by_document: defaultdict[str, list[Mention]] = defaultdict(list)
+    for mention, doc in zip(
+        _mentions(table, layout, kinds), _cells(table, layout.doc), strict=True
+    ):
+        if mention is None:
+            places.append(None)
+            continue
+        id = doc or digest(f"{mention.spelling}\n{mention.type}".encode())[:16]
+        if id in texts and (mention.end or 0) > len(texts[id]):
+            raise SameasError(
+                f"{table.name}, {table.place(len(places))}: the name ends at {mention.end}, past "
+                f"the end of document {id}. Offsets count characters of the document's text."
+            )
+        by_document[id].append(mention)
+        places.append((id, mention))
+    documents = {
+        id: _document(found, texts.get(id, ""), kinds) for id, found in by_document.items()
+    }
+    return TableEvidence(documents, places)
+
+
+def as_records(
+    table: Table, layout: Layout, rules: ColumnRules, kinds: Collection[Redaction]
+) -> TableEvidence:
+    """Each row is a document, known by its id, or else by its content; never by its position."""
+    columns = {column: _cells(table, column) for column in sorted(layout.attributes)}
+    given = [
+        id and (f"#{origin}/{id}" if origin else f"#{id}")
+        for id, origin in zip(_cells(table, layout.id), _cells(table, layout.source), strict=True)
+    ]
+    uses = Counter(given)
+    copies: Counter[str] = Counter()
+    result = TableEvidence({}, [])
+    for index, mention in enumerate(_mentions(table, layout, kinds)):
+        if mention is None:
+            result.places.append(None)
+            continue
+        cells = _clean_cells({column: values[index] for column, values in columns.items()}, kinds)
+        id = given[index]
+        if not id or uses[id] > 1:
+            id = content_scope(mention, cells | {"#": id})
+            copies[id] += 1
+            if copies[id] > 1 and cells.get(rules.unique_within):
+                id = content_scope(mention, cells | {"#": f"{id} {copies[id]}"})
+        result.documents[id] = Evidence(mentions=(mention,), record=Record(cells, rules))
+        result.places.append((id, mention))
+    return result
+
+
+def redacted(evidence: Evidence, kinds: Collection[Redaction]) -> Evidence:
+    """Stored rows, redacted further."""
+    spelled = (replace(m, spelling=_clean(m.spelling, kinds)) for m in evidence.mentions)
+    mentions = [mention for mention in spelled if mention.spelling]
+    if evidence.record is None:
+        return _document(mentions, evidence.content.text, kinds)
+    record = replace(evidence.record, cells=_clean_cells(evidence.record.cells, kinds))
+    return Evidence(mentions=tuple(mentions), record=record if mentions else None)
+
+
+def _cells(table: Table, column: str | None) -> list[str]:
+    return table.texts(column) if column else [""] * len(table.rows)
+
+
+def _clean(cell: str, kinds: Collection[Redaction]) -> str:
+    """A cell that was all secret is empty, so that two such cells do not agree."""
+    clean = redact_text(cell, kinds)
+    return "" if clean == MARKER else clean
+
+
+def _clean_cells(cells: dict[str, str], kinds: Collection[Redaction]) -> dict[str, str]:
+    clean = redact(Content(metadata=cells), kinds).metadata.values()
+    return {
+        column: "" if cell == MARKER else cell for column, cell in zip(cells, clean, strict=True)
+    }
+
+
+def _mentions(table: Table, layout: Layout, kinds: Collection[Redaction]) -> list[Mention | None]:
+    names = table.texts(layout.name)
+    spellings = {name: " ".join(_clean(name, kinds).split()) for name in set(names)}
+    starts, ends = _offsets(table, layout.start), _offsets(table, layout.end)
+    return [
+        Mention(spellings[name], type, start, end) if spellings[name] else None
+        for name, type, start, end in zip(
+            names, _cells(table, layout.type), starts, ends, strict=True
+        )
+    ]
+
+
+def _offsets(table: Table, column: str | None) -> list[int | None]:
+    cells = _cells(table, column)
+    for index, cell in enumerate(cells):
+        if cell and not cell.isdecimal():
+            raise SameasError(
+                f"{table.name}, {table.place(index)}: {column} is {cell!r}, which is no offset. "
+                "Give a whole number, or leave the cell empty."
+            )
+    return [int(cell) if cell else None for cell in cells]
+
+
+def _document(mentions: list[Mention], text: str, kinds: Collection[Redaction]) -> Evidence:
+    if len(mentions) == 1 and not text:
+        return Evidence(mentions=tuple(mentions))
+    clean = redact_text(text, kinds)
+    if clean != text:
+        mentions = [_relocated(mention, text, clean) for mention in mentions]
+    mentions.sort(key=lambda m: (m.start is None, m.start or 0, m.end or 0, m.spelling, m.type))
+    sentences = split_sentences(clean)
+    return Evidence(
+        Content(clean),
+        sentences,
+        group_passages(clean, sentences),
+        tuple(mentions),
+        links=propose_links(mentions, clean),
+    )
+
+
+def _relocated(mention: Mention, text: str, clean: str) -> Mention:
+    """Offsets refer to the stored text: find the same occurrence there, or give none."""
+    written = text[mention.start : mention.end]
+    if mention.start is None or mention.end is None or clean.count(written) != text.count(written):
+        return Mention(mention.spelling, mention.type)
+    starts = [found.start() for found in re.finditer(re.escape(written), clean)]
+    start = starts[min(text.count(written, 0, mention.start), len(starts) - 1)]
+    return replace(mention, start=start, end=start + len(written))

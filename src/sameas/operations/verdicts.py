@@ -1,0 +1,189 @@
+"""What a person can say about entities. Each is given by id, by name, or as an exact `Name`."""
+
+from collections.abc import Iterable, Sequence
+
+from msgspec import Struct
+from sqlalchemy import Connection
+
+from sameas.errors import SameasError
+from sameas.evidence import Name
+from sameas.ledger.entries import Apart, Ignore, Rename, Retype, Same, Signature, Undo, Verdict
+from sameas.ledger.overlay import Overlay
+from sameas.ledger.state import Ledger
+from sameas.operations.finding import find_entity, find_names, pins_around
+from sameas.operations.recording import Recorded, record
+from sameas.schema import default_schema
+from sameas.schema.types import canonical_types
+from sameas.store.database import Database
+from sameas.store.graph import MEMBERS, MENTIONS, index_key
+from sameas.store.ledger import load_verdicts
+
+
+def merge(
+    store: Database,
+    survivor: str | Name,
+    other: str | Name,
+    *,
+    by: str | None = None,
+    note: str = "",
+) -> Recorded:
+    """Say that two entities are one. The first keeps its id and name."""
+
+    def draft(tx: Connection, signed: Signature) -> Sequence[Verdict]:
+        left, right = _anchor(tx, survivor), _anchor(tx, other)
+        if left == right:
+            # Confirming an automatic join makes it hold under every policy.
+            left, right = find_names(tx, survivor)[0], find_names(tx, other)[0]
+        said = Overlay({}, load_verdicts(tx)).groups.together(left, right)
+        return [] if said else [Same(left, right, signed)]
+
+    return record(store, draft, by, note)
+
+
+def separate(
+    store: Database, one: str | Name, other: str | Name, *, by: str | None = None, note: str = ""
+) -> Recorded:
+    """Say that two entities, or two names of one entity, are different things."""
+
+    def draft(tx: Connection, signed: Signature) -> Sequence[Verdict]:
+        left, right = _anchor(tx, one), _anchor(tx, other)
+        if left == right:
+            return _parting(find_names(tx, one)[0], find_names(tx, other), signed)
+        ledger = load_verdicts(tx)
+        groups = Overlay(pins_around(tx, (left, right), ledger), ledger).groups
+        return [] if groups.held_apart(left, right) else [Apart(left, right, signed)]
+
+    return record(store, draft, by, note)
+
+
+def split(
+    store: Database,
+    entity: str,
+    *,
+    names: Iterable[str] = (),
+    documents: Iterable[str] = (),
+    by: str | None = None,
+    note: str = "",
+) -> Recorded:
+    """Make a new entity of some of an entity's names, or of its mentions in some documents."""
+    names, documents = _listed(names), _listed(documents)
+    if bool(names) == bool(documents):
+        raise SameasError("Say what to split off, either with --name or with --document.")
+
+    def draft(tx: Connection, signed: Signature) -> Sequence[Verdict]:
+        whole = find_entity(tx, entity)
+        mentions = MENTIONS.where(tx, "entity_id", [whole.id])
+        held = {m.name.spelling if names else m.document for m in mentions}
+        if missing := set(names or documents) - held:
+            raise SameasError(
+                f"{whole.ref} has no mention {'spelled' if names else 'in'} {min(missing)}. "
+                f"`sameas show {whole.id}` lists its names and documents."
+            )
+        if held <= set(names or documents):
+            raise SameasError(f"That is all of {whole.ref}. Leave something for it to keep.")
+        if names:
+            leaving = {m.name for m in mentions if m.name.spelling in names}
+        else:
+            leaving = {m.name.within(m.document) for m in mentions if m.document in documents}
+        staying = [
+            m.name for m in mentions if m.name not in leaving and m.document not in documents
+        ]
+        kept = min(staying) if whole.first_name in leaving else whole.first_name
+        best_first = sorted(leaving, key=lambda n: (n.spelling != whole.name, -len(n.spelling), n))
+        return _parting(kept, best_first, signed)
+
+    return record(store, draft, by, note)
+
+
+def rename(
+    store: Database, entity: str | Name, name: str, *, by: str | None = None, note: str = ""
+) -> Recorded:
+    """Give an entity another name. It keeps its id."""
+    spelling = " ".join(name.split())
+    if not spelling:
+        raise SameasError("A name cannot be empty. To drop the entity, use `sameas ignore`.")
+
+    def draft(tx: Connection, signed: Signature) -> Sequence[Verdict]:
+        first = _anchor(tx, entity)
+        lines: list[Verdict] = [Rename(first, spelling, signed)]
+        if not MEMBERS.where(tx, "key", [index_key(spelling)]):
+            # So that a later document which uses the new name joins at once.
+            lines.append(Same(first, Name(spelling, first.type), signed))
+        return lines
+
+    return record(store, draft, by, note)
+
+
+def retype(
+    store: Database, entity: str | Name, type: str, *, by: str | None = None, note: str = ""
+) -> Recorded:
+    """Give an entity another type. It keeps its id."""
+    to = canonical_types([type], default_schema())[type]
+    return record(store, lambda tx, signed: [Retype(_anchor(tx, entity), to, signed)], by, note)
+
+
+def ignore(
+    store: Database, entity: str | Name, *, by: str | None = None, note: str = ""
+) -> Recorded:
+    """Say that something is not an entity. Its mentions and edges leave the graph."""
+    return record(store, lambda tx, signed: [Ignore(_anchor(tx, entity), signed)], by, note)
+
+
+def undo(
+    store: Database, verdict: str | None = None, *, by: str | None = None, note: str = ""
+) -> Recorded:
+    """Take back a verdict, or the latest one, and with it all that followed from it."""
+    return record(store, lambda tx, signed: undoing(load_verdicts(tx), verdict, signed), by, note)
+
+
+def undoing(ledger: Ledger, verdict: str | None, signed: Signature) -> list[Verdict]:
+    standing = [line.signed.id for line in ledger.in_force if not isinstance(line, Undo)]
+    if verdict in ledger.undone:
+        return []
+    if not standing or (verdict and verdict not in standing):
+        raise SameasError(f"There is no verdict {verdict or 'left'} to undo. See `sameas log`.")
+    return [Undo(verdict or standing[-1], signed)]
+
+
+class Logged(Struct, frozen=True):
+    id: str
+    by: str
+    at: str
+    note: str
+    statements: list[str]
+    undone: bool
+
+
+def log(store: Database) -> list[Logged]:
+    """Every verdict, newest first."""
+    with store.reading() as tx:
+        ledger = load_verdicts(tx)
+    acts: dict[Signature, list[str]] = {}
+    for line in ledger.verdicts:
+        acts.setdefault(line.signed, []).append(str(line))
+    return [
+        Logged(signed.id, signed.by, signed.at, signed.note, lines, signed.id in ledger.undone)
+        for signed, lines in reversed(acts.items())
+    ]
+
+
+def _anchor(tx: Connection, what: str | Name) -> Name:
+    if isinstance(what, str):
+        return find_entity(tx, what).first_name
+    return Name(
+        what.spelling, canonical_types([what.type], default_schema())[what.type], what.scope
+    )
+
+
+def _parting(kept: Name, leaving: Sequence[Name], signed: Signature) -> list[Verdict]:
+    if kept in leaving:
+        raise SameasError(
+            f"Both are the name {kept}. For two things with one name, use "
+            "`sameas split NAME --document DOCUMENT`."
+        )
+    first, *others = leaving
+    return [Apart(kept, first, signed), *(Same(first, other, signed) for other in others)]
+
+
+def _listed(values: Iterable[str]) -> list[str]:
+    return [values] if isinstance(values, str) else list(values)

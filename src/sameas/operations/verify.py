@@ -1,0 +1,131 @@
+"""Proving that a store equals a rebuild."""
+
+from collections.abc import Mapping
+from itertools import zip_longest
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from msgspec import Struct
+
+from sameas.errors import SameasError
+from sameas.extract import BUILT_IN, extractor_for
+from sameas.extract.protocol import Extractor
+from sameas.operations.export import export_snapshot
+from sameas.operations.files.extraction import Progress, extract_missing
+from sameas.operations.files.recipe import digest, read_bytes
+from sameas.operations.files.work import Work
+from sameas.operations.run import current, run
+from sameas.operations.sources import file_of
+from sameas.store.database import Database
+from sameas.store.documents import (
+    FILES,
+    Document,
+    Problem,
+    Source,
+    load_corpus,
+    load_documents,
+    load_sources,
+    save_documents,
+    save_evidence,
+)
+from sameas.store.history import latest_version
+from sameas.store.ledger import append_entries, load_entries
+
+
+class Difference(Struct, frozen=True):
+    """The first line at which an exported file differs."""
+
+    file: str
+    line: int
+    stored: str
+    rebuilt: str
+
+
+class Verification(Struct, frozen=True):
+    version: int
+    identical: bool
+    extracted: int
+    differences: list[Difference]
+    not_extracted: dict[str, str]
+    """Why the stored evidence had to do, by document, or by source for a whole table."""
+    failed: list[Problem]
+    """The files that the last run of their source could not read."""
+
+
+def verify(
+    store: Database,
+    *,
+    extractor: Extractor | None = None,
+    workers: int | None = None,
+    progress: Progress | None = None,
+) -> Verification:
+    """Rebuild in a scratch store, with no cache, and compare the exports byte for byte."""
+    with TemporaryDirectory(prefix="sameas-") as folder:
+        stored, rebuilt = Path(folder, "stored"), Path(folder, "rebuilt")
+        with current(store) as tx:
+            version, sources, entries = latest_version(tx), load_sources(tx), load_entries(tx)
+            documents, corpus = load_documents(tx, sources), load_corpus(tx)
+            export_snapshot(tx, stored)
+        settings = version.settings
+        if extractor is None and settings.extractor in BUILT_IN:
+            extractor = extractor_for(settings)
+
+        scratch = Database(Path(folder, "scratch.db"))
+        with scratch.writing() as tx:
+            save_documents(tx, documents.values(), ())
+            append_entries(tx, entries)
+        files, reasons = _files(documents, sources, extractor is not None)
+        tried = {}
+        if files and extractor is not None:
+            extractor.fingerprint()
+            work = Work(extractor, settings.redact)
+            tried = extract_missing(scratch, files.items(), work, workers, progress)
+        reasons |= {d.id: str(error) for d in files if (error := tried.get(d.evidence_key))}
+        with scratch.writing() as tx:
+            save_evidence(tx, {d.evidence_key: corpus[id] for id, d in documents.items()})
+            run(tx, settings, {})
+            export_snapshot(tx, rebuilt)
+        differences = [d for f in sorted(stored.iterdir()) if (d := _compare(f, rebuilt / f.name))]
+
+    return Verification(
+        version.number,
+        not differences,
+        sum(error is None for error in tried.values()),
+        differences,
+        dict(sorted(reasons.items())),
+        [p for source in sources.values() for p in source.problems if p.outcome == "failed"],
+    )
+
+
+def _files(
+    documents: Mapping[str, Document], sources: Mapping[str, Source], can_extract: bool
+) -> tuple[dict[Document, Path], dict[str, str]]:
+    """The files that are still what was ingested, and what is wrong with the others."""
+    files: dict[Document, Path] = {}
+    reasons: dict[str, str] = {}
+    for document in documents.values():
+        source = sources[document.source]
+        if source.kind != FILES:
+            reasons[source.name] = f"a {source.kind} source is kept as it was handed in"
+        elif not can_extract:
+            reasons[source.name] = "its extractor is not built in; pass it to Store.verify"
+        else:
+            path = file_of(document, source)
+            try:
+                if digest(read_bytes(path)) == document.digest:
+                    files[document] = path
+                else:
+                    reasons[document.id] = "the file has changed since it was last read"
+            except SameasError as error:
+                reasons[document.id] = str(error)
+    return files, reasons
+
+
+def _compare(stored: Path, rebuilt: Path) -> Difference | None:
+    with stored.open("rb") as ours, rebuilt.open("rb") as theirs:
+        for number, (line, other) in enumerate(zip_longest(ours, theirs, fillvalue=b""), 1):
+            if line != other:
+                return Difference(
+                    stored.name, number, line.decode().strip(), other.decode().strip()
+                )
+    return None

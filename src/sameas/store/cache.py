@@ -1,0 +1,44 @@
+"""What derives from the graph on demand, kept by a key that covers all its inputs."""
+
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from sqlalchemy import Connection, delete, select
+
+from sameas.store.sql import delete_rows, insert_rows, select_rows
+from sameas.store.tables import cache
+
+
+class Cached(NamedTuple):
+    key: str
+    body: bytes
+    document: str = ""
+    """The one document that it comes from, or nothing if it may come from any."""
+
+
+def load_cached(tx: Connection, kind: str, keys: Iterable[str]) -> dict[str, bytes]:
+    query = select(cache.c.key, cache.c.body).where(cache.c.kind == kind)
+    return {key: body for key, body in select_rows(tx, query, cache.c.key, keys)}
+
+
+def save_cached(tx: Connection, kind: str, items: Iterable[Cached]) -> None:
+    by_key = {item.key: item for item in items}
+    query = select(cache.c.key).where(cache.c.kind == kind)
+    known = {row.key for row in select_rows(tx, query, cache.c.key, by_key)}
+    new = (item for key, item in by_key.items() if key not in known)
+    insert_rows(tx, cache, ({"kind": kind, **item._asdict()} for item in new))
+
+
+def keep_only(tx: Connection, kind: str, keys: Iterable[str]) -> None:
+    held = set(tx.scalars(select(cache.c.key).where(cache.c.kind == kind)))
+    for key in held.difference(keys):
+        tx.execute(delete(cache).where(cache.c.kind == kind, cache.c.key == key))
+
+
+def forget(tx: Connection, documents: Iterable[str]) -> None:
+    """Drop whatever may have come from these documents."""
+    delete_rows(tx, cache.c.document, ["", *documents])
+
+
+def forget_all(tx: Connection) -> None:
+    tx.execute(delete(cache))

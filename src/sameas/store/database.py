@@ -1,0 +1,98 @@
+"""Opening a store, and its transactions."""
+
+import os
+from collections.abc import Generator
+from contextlib import AbstractContextManager, contextmanager
+from pathlib import Path
+
+from sqlalchemy import Connection, column, inspect, select, table
+from sqlalchemy.exc import DBAPIError
+
+from sameas.errors import SameasError
+from sameas.store import migrations
+from sameas.store.sqlite import SQLiteFile
+
+
+class Database:
+    """A store. Nothing is touched until the first transaction, and only a write creates it."""
+
+    def __init__(self, location: str | Path | None = None) -> None:
+        location = location or os.environ.get("SAMEAS_STORE") or "sameas.db"
+        if "://" in str(location):
+            raise SameasError("A store is a SQLite file. Give its path, not a URL.")
+        self._backend = SQLiteFile(location)
+        self._checked = False
+        self.name = self._backend.name
+        self.files = self._backend.files
+
+    @contextmanager
+    def reading(self) -> Generator[Connection]:
+        """A snapshot: one version throughout, whatever is written meanwhile."""
+        self._check(create=False)
+        with self._transaction(write=False) as connection:
+            yield connection
+
+    @contextmanager
+    def writing(self, *, wait: bool = True) -> Generator[Connection]:
+        """All or nothing. It waits for another writer, or else is refused at once."""
+        self._check(create=True)
+        with self._transaction(write=True, wait=wait) as connection:
+            yield connection
+
+    def run_lock(self) -> AbstractContextManager[None]:
+        """Held by the one run that may change documents. Verdicts and readers go on beside it."""
+        self._check(create=True)
+        return self._backend.run_lock()
+
+    def close(self) -> None:
+        self._backend.engine.dispose()
+
+    @contextmanager
+    def _transaction(self, *, write: bool, wait: bool = True) -> Generator[Connection]:
+        with self._explaining_errors(), self._backend.engine.begin() as connection:
+            self._backend.begin(connection, write=write, wait=wait)
+            yield connection
+
+    @contextmanager
+    def _explaining_errors(self) -> Generator[None]:
+        try:
+            yield
+        except DBAPIError as error:
+            raise SameasError(
+                f"Cannot use the store {self.name}: {error.orig}. Check that --store names a "
+                "sameas store, that you may write to it, and that its disk has room."
+            ) from error
+
+    def _check(self, *, create: bool) -> None:
+        if self._checked:
+            return
+        revision = self._revision() if self._backend.exists() else None
+        if revision is None and not create:
+            raise SameasError(
+                f"There is no store at {self.name}. "
+                "Make one with `sameas ingest FOLDER`, or name another with --store."
+            )
+        if revision != migrations.REVISIONS[-1]:
+            with self._explaining_errors():
+                self._backend.prepare()
+            with self._transaction(write=True) as connection:
+                migrations.upgrade(connection)
+        self._checked = True
+
+    def _revision(self) -> str | None:
+        """The format of the store, or None if it is empty. Refuse one that is not ours to read."""
+        with self._transaction(write=False) as connection:
+            tables = set(inspect(connection).get_table_names())
+            if not tables:
+                return None
+            if not tables >= {"alembic_version", "ledger"}:
+                raise SameasError(
+                    f"{self.name} is a database, but not a sameas store. Name another with --store."
+                )
+            revision = connection.scalar(select(table("alembic_version", column("version_num"))))
+        if revision not in migrations.REVISIONS:
+            raise SameasError(
+                f"{self.name} was written by a newer release of sameas (format {revision}; this "
+                f"one reads up to {migrations.REVISIONS[-1]}). Upgrade sameas to open it."
+            )
+        return revision

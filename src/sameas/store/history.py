@@ -1,0 +1,54 @@
+"""The versions of a store, and what each one changed."""
+
+from collections.abc import Callable
+
+import msgspec
+from msgspec import Struct
+from sqlalchemy import Connection, select, update
+
+from sameas.graph.changes import Changes
+from sameas.settings import Settings
+from sameas.store.sql import as_json, insert_rows
+from sameas.store.tables import changes, versions
+
+
+class Totals(Struct, frozen=True):
+    documents: int = 0
+    entities: int = 0
+    mentions: int = 0
+    edges: int = 0
+
+
+class Version(Struct, frozen=True):
+    number: int = 0
+    at: str = ""
+    settings: Settings = Settings()
+    ledger_position: int = 0
+    """The last line of the ledger that its graph was built from."""
+    builder: int = 0
+    totals: Totals = Totals()
+
+
+def latest_version(tx: Connection) -> Version:
+    """Version 0 stands for a store that no run has written to."""
+    body = tx.scalar(select(versions.c.body).order_by(versions.c.number.desc()).limit(1))
+    return msgspec.json.decode(body, type=Version) if body else Version()
+
+
+def add_version(tx: Connection, version: Version, changed: Changes) -> None:
+    insert_rows(tx, versions, [{"number": version.number, "body": as_json(version)}])
+    insert_rows(tx, changes, [{"version": version.number, "body": as_json(changed)}])
+
+
+def load_changes(tx: Connection, after: int, up_to: int) -> list[Changes]:
+    query = select(changes.c.body).where(changes.c.version > after, changes.c.version <= up_to)
+    bodies = tx.scalars(query.order_by(changes.c.version))
+    return [msgspec.json.decode(body, type=Changes) for body in bodies]
+
+
+def rewrite_changes(tx: Connection, scrub: Callable[[Changes], Changes]) -> None:
+    """Only erasure may do this."""
+    for number, body in tx.execute(select(changes)).all():
+        scrubbed = as_json(scrub(msgspec.json.decode(body, type=Changes)))
+        if scrubbed != body:
+            tx.execute(update(changes).where(changes.c.version == number).values(body=scrubbed))

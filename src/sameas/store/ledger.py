@@ -1,0 +1,66 @@
+"""The ledger's lines, in the order in which they were written."""
+
+from collections.abc import Iterable, Sequence
+from types import UnionType
+from typing import get_args
+
+import msgspec
+from sqlalchemy import ColumnElement, Connection, func, select, update
+
+from sameas.ledger.entries import Entry, Remark, Verdict
+from sameas.ledger.state import Ledger
+from sameas.store.sql import as_json, delete_rows, insert_rows
+from sameas.store.tables import ledger, versions
+
+_decode = msgspec.json.Decoder(Entry).decode
+
+
+def _kind(entry_type: type[Entry]) -> str:
+    return str(entry_type.__struct_config__.tag)
+
+
+def _is_one_of(kinds: UnionType) -> ColumnElement[bool]:
+    return ledger.c.kind.in_([_kind(kind) for kind in get_args(kinds)])
+
+
+def _load(tx: Connection, *conditions: ColumnElement[bool]) -> list[Entry]:
+    query = select(ledger.c.body).where(*conditions).order_by(ledger.c.position)
+    return [_decode(body) for body in tx.scalars(query)]
+
+
+def load_entries(tx: Connection, as_of: int | None = None) -> list[Entry]:
+    return _load(tx) if as_of is None else _load(tx, ledger.c.version <= as_of)
+
+
+def load_verdicts(tx: Connection) -> Ledger:
+    """The ledger without its pins, which grows with people's work and not with the corpus."""
+    return Ledger(_load(tx, _is_one_of(Verdict)))
+
+
+def last_position(tx: Connection) -> int:
+    return tx.scalar(select(func.max(ledger.c.position))) or 0
+
+
+def shapes_graph_after(tx: Connection, position: int) -> bool:
+    later = select(ledger.c.position).where(ledger.c.position > position, ~_is_one_of(Remark))
+    return tx.scalar(later.limit(1)) is not None
+
+
+def append_entries(tx: Connection, entries: Iterable[Entry]) -> None:
+    """The entries belong to the next version, which will be the first to show them."""
+    version = (tx.scalar(select(func.max(versions.c.number))) or 0) + 1
+    rows = (
+        {"position": at, "version": version, "kind": _kind(type(entry)), "body": as_json(entry)}
+        for at, entry in enumerate(entries, last_position(tx) + 1)
+    )
+    insert_rows(tx, ledger, rows)
+
+
+def rewrite_entries(tx: Connection, old: Sequence[Entry], new: Sequence[Entry | None]) -> None:
+    """Only erasure may do this. `old` is the whole ledger, and None deletes a line."""
+    positions = tx.scalars(select(ledger.c.position).order_by(ledger.c.position)).all()
+    lines = list(zip(positions, old, new, strict=True))
+    delete_rows(tx, ledger.c.position, (at for at, _, entry in lines if entry is None))
+    for at, before, entry in lines:
+        if entry is not None and entry != before:
+            tx.execute(update(ledger).where(ledger.c.position == at).values(body=as_json(entry)))

@@ -1,0 +1,86 @@
+"""The tables. A `body` is JSON; the columns beside it exist to find it by."""
+
+from sqlalchemy import BigInteger, Column, Integer, LargeBinary, MetaData, Table, Text
+
+metadata = MetaData()
+
+sources = Table(
+    "sources",
+    metadata,
+    Column("name", Text, primary_key=True),
+    Column("body", Text, nullable=False),
+)
+documents = Table(
+    "documents",
+    metadata,
+    Column("id", Text, primary_key=True),
+    Column("source", Text, nullable=False, index=True),
+    Column("digest", Text, nullable=False),
+    Column("reading", Text, nullable=False),
+    Column("text_key", Text, nullable=False),
+    Column("evidence_key", Text, nullable=False),
+)
+evidence = Table(
+    "evidence",
+    metadata,
+    Column("key", Text, primary_key=True),
+    Column("body", Text, nullable=False),
+)
+ledger = Table(
+    "ledger",
+    metadata,
+    Column("position", Integer, primary_key=True, autoincrement=False),
+    Column("version", Integer, nullable=False),
+    Column("kind", Text, nullable=False, index=True),
+    Column("body", Text, nullable=False),
+)
+versions = Table(
+    "versions",
+    metadata,
+    Column("number", Integer, primary_key=True, autoincrement=False),
+    Column("body", Text, nullable=False),
+)
+changes = Table(
+    "changes",
+    metadata,
+    Column("version", Integer, primary_key=True, autoincrement=False),
+    Column("body", Text, nullable=False),
+)
+cache = Table(
+    "cache",
+    metadata,
+    Column("kind", Text, primary_key=True),
+    Column("key", Text, primary_key=True),
+    Column("document", Text, nullable=False),
+    Column("body", LargeBinary, nullable=False),
+)
+past_documents = Table(
+    "past_documents",
+    metadata,
+    Column("id", Text, primary_key=True),
+    Column("digest", Text, primary_key=True),
+    Column("body", Text, nullable=False),
+)
+
+
+def _graph_table(name: str, *found_by: str) -> Table:
+    """Rows are keyed by the hash of their body, so a run can write just the difference."""
+    return Table(
+        name,
+        metadata,
+        Column(
+            "digest",
+            BigInteger().with_variant(Integer, "sqlite"),
+            primary_key=True,
+            autoincrement=False,
+        ),
+        *(Column(column, Text, nullable=False, index=True) for column in found_by),
+        Column("body", Text, nullable=False),
+    )
+
+
+entities = _graph_table("entities", "id", "key")
+members = _graph_table("members", "entity_id", "key")
+mentions = _graph_table("mentions", "entity_id", "document")
+edges = _graph_table("edges", "source", "target")
+redirects = _graph_table("redirects", "id")

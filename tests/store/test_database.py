@@ -1,0 +1,59 @@
+import sqlite3
+from contextlib import closing
+
+import pytest
+from alembic.autogenerate import compare_metadata
+from alembic.migration import MigrationContext
+from sqlalchemy import func, select
+
+import sameas
+from sameas import SameasError
+from sameas.store import tables
+
+
+def execute(path, statement):
+    with closing(sqlite3.connect(path)) as connection, connection:
+        connection.execute(statement)
+
+
+def test_the_migrations_make_the_tables_that_the_code_uses(project):
+    with project.store.writing() as tx:
+        assert compare_metadata(MigrationContext.configure(tx), tables.metadata) == []
+
+
+def test_evidence_that_nothing_uses_is_deleted(project):
+    project.ingest(a="[Ash]", b="[Birch]")
+    project.ingest(a="[Alder]", b=None)
+    with project.store.reading() as tx:
+        assert tx.scalar(select(func.count()).select_from(tables.evidence)) == 1
+
+
+def newer(path):
+    with sameas.open(path).writing():
+        pass
+    execute(path, "UPDATE alembic_version SET version_num = '9999'")
+
+
+@pytest.mark.parametrize(
+    ("make", "cause"),
+    [
+        (newer, "newer release"),
+        (lambda path: execute(path, "CREATE TABLE customers (name)"), "not a sameas store"),
+        (lambda path: path.write_text("name,city\n" * 100), "not a database"),
+    ],
+)
+def test_what_is_not_ours_to_read_is_refused_untouched(project, tmp_path, make, cause):
+    path = tmp_path / "other" / "given.db"
+    path.parent.mkdir()
+    make(path)
+    before = path.read_bytes()
+    for use in (sameas.open(path).status, lambda: sameas.open(path).ingest(project.folder)):
+        with pytest.raises(SameasError, match=cause):
+            use()
+    assert {file: file.read_bytes() for file in path.parent.iterdir()} == {path: before}
+
+
+def test_reading_creates_no_store(tmp_path):
+    with pytest.raises(SameasError, match="no store"):
+        sameas.open(tmp_path / "typo.db").status()
+    assert list(tmp_path.iterdir()) == []
