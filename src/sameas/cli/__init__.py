@@ -6,12 +6,38 @@ from typing import Annotated
 
 import typer
 
-from sameas.cli import building, correcting, inspecting, ledger, tables
+from sameas.cli import (
+    assistants,
+    building,
+    correcting,
+    evaluating,
+    graphs,
+    inspecting,
+    ledger,
+    neo4j,
+    postgres,
+    searching,
+    tables,
+)
+from sameas.cli.dispatch import Commands
 from sameas.cli.output import complain
 from sameas.errors import SameasError
 
-app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
-for module in (building, tables, inspecting, correcting):
+app = typer.Typer(
+    cls=Commands, no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False
+)
+for module in (
+    building,
+    tables,
+    inspecting,
+    evaluating,
+    searching,
+    correcting,
+    postgres,
+    neo4j,
+    graphs,
+    assistants,
+):
     app.add_typer(module.app)
 app.add_typer(ledger.app, name="ledger", rich_help_panel="Correct")
 

@@ -1,4 +1,4 @@
-"""A source whose evidence is handed in, and not extracted: a table, a graph, a user's own facts."""
+"""A source whose evidence is handed in, not extracted: a table, a graph, a user's own facts."""
 
 from collections.abc import Iterable
 

@@ -18,7 +18,7 @@ class Cached(NamedTuple):
 
 def load_cached(tx: Connection, kind: str, keys: Iterable[str]) -> dict[str, bytes]:
     query = select(cache.c.key, cache.c.body).where(cache.c.kind == kind)
-    return {key: body for key, body in select_rows(tx, query, cache.c.key, keys)}
+    return {row.key: row.body for row in select_rows(tx, query, cache.c.key, keys)}
 
 
 def save_cached(tx: Connection, kind: str, items: Iterable[Cached]) -> None:
