@@ -2,13 +2,14 @@
 
 import argparse
 import os
+import random
 from collections import Counter, defaultdict
 from pathlib import Path
 
 import numpy as np
 
 from benchmarks.fit_scorer.boosting import Examples, boost
-from benchmarks.fit_scorer.corpora import PROSE_SETS, Sample, read_parts
+from benchmarks.fit_scorer.corpora import PROSE_SETS, Sample, parts_of, read_sets
 from benchmarks.fit_scorer.lexicon import Lexicons, Tally
 from sameas.ledger.naming import name_mentions
 from sameas.ledger.state import Ledger
@@ -97,14 +98,14 @@ def _agreement(ours: Counter[str], theirs: Counter[str]) -> float:
 
 
 def fit(data: Path, leave_out: str | None, seed: int) -> Weights:
-    parts = read_parts(data, leave_out, seed)
+    sets = read_sets(data, leave_out)
     total = Tally()
-    for part in parts:
-        total.add(part.rows)
+    for rows in sets.values():
+        total.add(rows)
     lexicons = Lexicons(total)
     rng = np.random.default_rng(seed)
     lessons: list[Lesson] = []
-    for part in parts:
+    for part in parts_of(sets, data, random.Random(seed)):
         # The trees must learn how far to trust the lexicon on names that it has not seen.
         unseen = lexicons.without(Tally().add(part.rows))
         lessons += (Lesson(sample, unseen, rng) for sample in part.samples)

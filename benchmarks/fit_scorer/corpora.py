@@ -3,7 +3,7 @@
 import json
 import random
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -14,6 +14,8 @@ PROSE_SETS = ("gum", "ncbi-disease")
 # How many rivals a name has depends on the size of its corpus, so the sizes vary.
 _SHARES = (0.4, 0.18, 0.18, 0.12, 0.05, 0.03, 0.02, 0.01, 0.005, 0.005)
 _LARGEST_TOPIC = 4000
+_CROWD_SIZES = (2500, 3000, 3000, 1500, 300, 1000, 300, 100)
+_LARGEST_FAMILY = 8
 _PROSE_WEIGHT = {"gum": 4.0, "ncbi-disease": 1.0}
 
 
@@ -32,27 +34,30 @@ class Sample(NamedTuple):
 
 
 class Part(NamedTuple):
-    """Entities that no other part has, and the corpora made of them."""
+    """All the rows of some entities, and corpora made of those rows."""
 
     rows: list[Row]
     samples: list[Sample]
 
 
-def read_parts(data: Path, leave_out: str | None, seed: int) -> list[Part]:
-    rng = random.Random(seed)
-    parts = [
-        _list_part(rows, also_untyped=at % 3 == 1)
-        for name in ("openstates", "ror")
-        for at, rows in enumerate(_by_share(_read(data / "training" / name), rng))
-    ]
-    parts += (
-        _list_part(rows, also_untyped=at % 4 == 0)
-        if len(rows) <= _LARGEST_TOPIC
-        else Part(rows, [])
-        for at, rows in enumerate(_by_type(_read(data / "training" / "autofj")))
-    )
-    parts += (_prose_part(data / "mentions" / name) for name in PROSE_SETS if name != leave_out)
-    return parts
+def read_sets(data: Path, leave_out: str | None) -> dict[str, list[Row]]:
+    folders = [data / "training" / name for name in ("autofj", "openstates", "ror")]
+    folders += (data / "mentions" / name for name in PROSE_SETS if name != leave_out)
+    return {folder.name: _read(folder) for folder in folders}
+
+
+def parts_of(sets: Mapping[str, list[Row]], data: Path, rng: random.Random) -> Iterator[Part]:
+    for name in ("openstates", "ror"):
+        for at, rows in enumerate(_by_share(sets[name], rng)):
+            yield _part(rows, [rows, _untyped(rows)] if at % 3 == 1 else [rows], in_prose=False)
+        for at, size in enumerate(_CROWD_SIZES):
+            rows, thinned = _crowd(sets[name], size, rng)
+            view = _untyped(thinned) if at % 3 == 2 else thinned
+            yield _part(rows, [view], in_prose=at % 4 > 0)
+    topics = [rows for rows in _by_type(sets["autofj"]) if len(rows) <= _LARGEST_TOPIC]
+    for at, rows in enumerate(topics):
+        yield _part(rows, [_untyped(rows) if at % 3 == 0 else rows], in_prose=at % 2 == 1)
+    yield from (_prose_part(sets[n], data / "mentions" / n) for n in PROSE_SETS if n in sets)
 
 
 def _lines(path: Path) -> list[dict[str, Any]]:
@@ -80,14 +85,35 @@ def _by_type(rows: Sequence[Row]) -> Iterator[list[Row]]:
     return ([row for row in rows if row.mention.type == type] for type in types)
 
 
-def _list_part(rows: list[Row], *, also_untyped: bool) -> Part:
-    views = [rows, _untyped(rows)] if also_untyped else [rows]
-    return Part(rows, [_sample(view, {}, 1.0, linked=False) for view in views])
+def _crowd(rows: Sequence[Row], size: int, rng: random.Random) -> tuple[list[Row], list[Row]]:
+    """Entities that share a rare word with others, and a few of the names of each.
+
+    In a random sample, two names that share a rare word are nearly always one thing. Documents
+    are no random sample: they speak of a family, or of a firm and its branches.
+    """
+    by_entity: defaultdict[str, list[Row]] = defaultdict(list)
+    holders: defaultdict[str, dict[str, None]] = defaultdict(dict)
+    for row in rows:
+        by_entity[row.entity].append(row)
+        for word in row.mention.spelling.split():
+            if word.isalpha() and len(word) > 2:
+                holders[word][row.entity] = None
+    families = [list(its) for its in holders.values() if 1 < len(its) <= _LARGEST_FAMILY]
+    rng.shuffle(families)
+    drawn = dict.fromkeys(e for family in families for e in rng.sample(family, min(len(family), 3)))
+    chosen = [by_entity[entity] for entity in list(drawn)[:size]]
+    thinned = [rng.sample(its, min(len(its), rng.choice((1, 2, 2, 3)))) for its in chosen]
+    return [row for its in chosen for row in its], [row for its in thinned for row in its]
 
 
-def _prose_part(folder: Path) -> Part:
+def _part(rows: list[Row], views: Iterable[list[Row]], *, in_prose: bool) -> Part:
+    texts = {row.document: row.mention.spelling for row in rows} if in_prose else {}
+    return Part(rows, [_sample(view, texts, 1.0, linked=False) for view in views])
+
+
+def _prose_part(rows: list[Row], folder: Path) -> Part:
     """Without local links too, since the scorer gets whatever they miss."""
-    rows = sorted(_read(folder), key=lambda row: (row.document, row.mention.start))
+    rows = sorted(rows, key=lambda row: (row.document, row.mention.start))
     texts = {row["id"]: row["text"] for row in _lines(folder / "documents.jsonl")}
     samples = [
         _sample(view, texts, _PROSE_WEIGHT[folder.name], linked=linked)

@@ -9,12 +9,12 @@ from typing import NamedTuple
 from sameas.evidence import UNTYPED, LocalLink, Mention
 from sameas.matching.keys import key
 from sameas.matching.names.acronyms import could_abbreviate, initials, is_acronym
+from sameas.matching.names.endings import endings
 from sameas.matching.names.parts import Parts, take_apart
 from sameas.matching.names.wordlists import (
     BODIES,
     COMPANY_WORDS,
     ORGANISATION,
-    PARTICLES,
     PERSON,
     PLACE_PREFIXES,
 )
@@ -22,6 +22,9 @@ from sameas.matching.names.wordlists import (
 _VAGUE_TYPES = (UNTYPED, "other")
 _MOST_BEARERS = 20
 """A word that more of a document's names hold than this is short for none of them."""
+_STEM = 4
+_VOWELS = "aeiouyаеиоуыэюяіαεηιουω"
+_LOWER_CASE_WORD = re.compile(r"(?<!\S)[a-z]+(?![\w.@-]\w)\b")
 _OPENS_A_BRACKET = re.compile(r"""["”»']?\s*[(（\[]\s*(?:the\s+)?["“«„']?""")
 _CLOSES_A_BRACKET = re.compile(r"""["”»']?\s*[)）\],;]""")
 
@@ -55,7 +58,7 @@ def propose_links(mentions: Sequence[Mention], text: str) -> tuple[LocalLink, ..
     for proposal in (
         *_defined(mentions, names, text),
         *_by_initials(distinct),
-        *_by_word(distinct),
+        *_by_word(distinct, text),
     ):
         proposals.setdefault(proposal.short.at, proposal)
     links = {
@@ -146,34 +149,43 @@ def _by_initials(names: Sequence[_Name]) -> Iterator[_Proposal]:
                 yield _Proposal(name, readings, "the initials of one name in this document")
 
 
-def _by_word(names: Sequence[_Name]) -> Iterator[_Proposal]:
+def _by_word(names: Sequence[_Name], text: str) -> Iterator[_Proposal]:
     bearers: defaultdict[str, list[_Name]] = defaultdict(list)
     for name in names:
         if len(name.words) > 1:
-            for word in {name.words[0], *name.words[-2:]}:
-                bearers[word].append(name)
+            for start in {word[:_STEM] for word in (name.words[0], *name.words[-2:])}:
+                bearers[start].append(name)
+    common_words = set(_LOWER_CASE_WORD.findall(text)) if bearers else set[str]()
     for short in names:
-        found = bearers.get(short.words[0], [])
-        if len(short.words) > 1 or len(short.words[0]) < 2 or len(found) > _MOST_BEARERS:
+        word, found = short.words[0], bearers.get(short.words[0][:_STEM], [])
+        if len(word) < 2 or len(found) > _MOST_BEARERS or short.spelling.islower():
             continue
         found = [full for full in found if _types_agree(short, full)]
-        if people := [full for full in found if _names_the_person(short, full)]:
+        alone = len(short.words) == 1 and not short.parts.legal_forms
+        if alone and (people := _people_called(short, found, word in common_words)):
             yield _Proposal(short, people, "part of the name of one person in this document")
         elif companies := [full for full in found if _names_the_company(short, full)]:
             yield _Proposal(short, companies, "the start of one organisation's name here")
 
 
-def _names_the_person(short: _Name, full: _Name) -> bool:
-    if short.spelling.islower() or short.parts.legal_forms or "the" in short.parts.affixes:
-        return False
-    if full.type == PERSON:
-        return PARTICLES.isdisjoint(full.words[1:2]) or "of" not in full.words[:-1]
-    # Without a type, only the shape of the name and the habit of introducing it in full tell.
-    is_surname = short.words[0] == full.words[-1] and short.words[0] not in BODIES
+def _people_called(short: _Name, names: Sequence[_Name], is_common: bool) -> list[_Name]:
+    word = short.words[0]
+    people = [full for full in names if full.type == PERSON and "of" not in full.words]
+    if "the" in short.parts.affixes or (is_common and short.type != PERSON):
+        return []
+    if short.type in (PERSON, *_VAGUE_TYPES):
+        people += (full for full in names if _may_introduce(full, short))
+    return [full for full in people if word in full.words] or [
+        full for full in people if short.type == PERSON and _is_inflected(word, full.words[-1])
+    ]
+
+
+def _may_introduce(full: _Name, short: _Name) -> bool:
+    """Without a type, only a name's shape and the habit of giving it in full first tell a person."""
     return (
         full.type in _VAGUE_TYPES
-        and is_surname
         and full.at < short.at
+        and full.words[-1] == short.words[0] not in BODIES
         and len(full.words) <= 3
         and full.words[0] not in PLACE_PREFIXES
         and not (full.parts.legal_forms or "," in full.spelling or is_acronym(short.spelling))
@@ -181,11 +193,16 @@ def _names_the_person(short: _Name, full: _Name) -> bool:
     )
 
 
+def _is_inflected(word: str, other: str) -> bool:
+    """Cases mostly end in a vowel or begin with one, and "s" or "son" makes another surname."""
+    ends = endings(word, other)
+    return ends is not None and all(end[:1] in _VOWELS or end[-1] in _VOWELS for end in ends)
+
+
 def _names_the_company(short: _Name, full: _Name) -> bool:
-    """ "Ford" is "Ford Motor Co", but "Apple" is not "Apple Music"."""
-    if full.type not in (ORGANISATION, *_VAGUE_TYPES) or short.words[0] != full.words[0]:
+    """Ford is Ford Motor Co, but Apple is not Apple Music."""
+    start, rest = full.words[: len(short.words)], full.words[len(short.words) :]
+    if full.type not in (ORGANISATION, *_VAGUE_TYPES) or start != short.words or not rest:
         return False
-    if short.parts.legal_forms or short.spelling.islower():
-        return False
-    introduced = full.at < short.at or short.count > full.count
-    return (bool(full.parts.legal_forms) and introduced) or COMPANY_WORDS.issuperset(full.words[1:])
+    introduced = bool(full.parts.legal_forms) and (full.at < short.at or short.count > full.count)
+    return not short.parts.legal_forms and (introduced or COMPANY_WORDS.issuperset(rest))

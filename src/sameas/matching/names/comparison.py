@@ -80,11 +80,14 @@ class Comparison:
         return (self._chances[left] * (self._partners[left] == right[:, None])).max(axis=1)
 
     def _measure(self, left: Ints, right: Ints) -> Floats:
-        chances = logistic(self._forest.log_odds(self.index.pairs(left, right).columns))
+        pairs = self.index.pairs(left, right)
+        agreement = self.index.usage.agreement(pairs.short_rows, pairs.long_rows)
+        chances = logistic(self._forest.log_odds(pairs.columns))
+        chances = np.maximum(chances, agreement, dtype=np.float32)
         at = np.flatnonzero(chances >= PLAUSIBLE)
         names = self.index.forms.names
-        pairs = zip(left[at].tolist(), right[at].tolist(), strict=True)
-        chances[at[flags(veto(names[a][0], names[b][0]) for a, b in pairs)]] = 0
+        rows = zip(left[at].tolist(), right[at].tolist(), strict=True)
+        chances[at[flags(veto(names[a][0], names[b][0]) for a, b in rows)]] = 0
         return chances
 
     def _search(self, rows: Ints) -> None:

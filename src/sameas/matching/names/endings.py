@@ -15,6 +15,8 @@ _LEAST_SHARE = 0.06
 """Of the words with the rarer of two endings, the share that must also have the other."""
 _FEWEST_ALTERNATIONS = 5
 """A language that inflects names has many. One or two are derivations: India and Indian."""
+_LEAST_INFLECTED = 0.15
+"""The share of words that alternate. In a large corpus, a few do by chance: Jack and Jackson."""
 _LARGEST_FAMILY = 60
 
 
@@ -32,8 +34,11 @@ def find_stems(names: Iterable[tuple[str, tuple[str, ...]]]) -> dict[str, str]:
     """Map each inflected word to the one that stands for all its forms. Names are (type, words)."""
     distinct = sorted(set(names))
     pairs = sorted(set(_alike_but_for_endings(distinct)))
-    alternations = _alternations(pairs, {word for _, words in distinct for word in words})
-    if len(alternations) < _FEWEST_ALTERNATIONS:
+    vocabulary = {word for _, words in distinct for word in words}
+    alternations = _alternations(pairs, vocabulary)
+    inflected = {word for *words, ends in pairs if ends in alternations for word in words}
+    enough = len(inflected) >= _LEAST_INFLECTED * len(vocabulary)
+    if not enough or len(alternations) < _FEWEST_ALTERNATIONS:
         return {}
     forms: dict[str, list[str]] = {}
     for left, right, ends in pairs:

@@ -17,6 +17,7 @@ Columns = dict[str, Column]
 ABSENT = -9.0
 """The value of a feature that does not apply to a pair."""
 _COMMONEST = 10.0
+_FEWEST_FOR_RARITY = 1000
 
 
 class Pairs:
@@ -76,8 +77,10 @@ def _shared_words(pairs: Pairs) -> Columns:
 def _rarity(pairs: Pairs) -> Columns:
     short, vocabulary = pairs.short, pairs.vocabulary
     shared = (short.likeness > Likeness.INITIAL) & ~short.in_brackets
+    # Among a handful of names every word is rare, which is no evidence.
+    uses = vocabulary.uses[short.word] * max(_FEWEST_FOR_RARITY / max(len(pairs.forms), 1), 1)
     return {
-        "rarest shared word here": short.least(vocabulary.uses[short.word], shared, 1e6),
+        "rarest shared word here": short.least(uses, shared, 1e6),
         "rarest shared word anywhere": short.least(
             vocabulary.commonness[short.word], shared, _COMMONEST
         ),
@@ -150,6 +153,10 @@ def _spelling(pairs: Pairs) -> Columns:
         "letters alike": compare(Indel.normalized_similarity, a, b),
         "shared start": compare(Prefix.similarity, a, b) / forms.length[pairs.short_rows],
         "respelled words": short.total(short.likeness == Likeness.SPELLING),
+        "words with another ending": short.total(
+            (respelled | (short.likeness == Likeness.PLURAL))
+            & (vocabulary.last_letter[short.word] != vocabulary.last_letter[partner])
+        ),
         "worst respelling": short.least(short.similarity, respelled, 2),
         "respelled word's uses here": of_the_rarer(vocabulary.uses),
         "respelled word's uses anywhere": of_the_rarer(vocabulary.commonness),

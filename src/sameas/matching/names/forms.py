@@ -14,6 +14,8 @@ from sameas.evidence import Name
 from sameas.matching.names.acronyms import is_acronym
 from sameas.matching.names.arrays import Flags, Ints, flags, ints, numbered, spread, texts
 from sameas.matching.names.endings import find_stems
+from sameas.matching.names.nouns import american, singular
+from sameas.matching.names.numerals import with_digits
 from sameas.matching.names.parts import take_apart
 from sameas.matching.names.vocabulary import Vocabulary
 from sameas.matching.names.weights import Lexicon
@@ -97,8 +99,11 @@ def _describe(name: Name, stems: Mapping[str, str]) -> str:
     if len(core) > 1 and len(core[-1]) == 1 and _is_spelled_out(core):
         core = ["".join(core)]
     acronym = len(core) == 1 and is_acronym(name.spelling)
+    core = with_digits(core, name.type)
     if stems and not acronym:
         core = [stems.get(word, word) for word in core]
+    elif name.type != PERSON and _has_lower_case_end(name) and not qualifier:
+        core = [*map(american, core[:-1]), american(singular(core[-1]))]
     legal_form = " ".join(sorted(set(legal_forms) - {ANY_COMPANY}) or legal_forms[:1])
     return (
         f"{' '.join(core)}\t{' '.join(qualifier)}\t{legal_form}\t{generation}\t"

@@ -13,6 +13,7 @@ def rival_columns(comparison: Comparison, left: Ints, right: Ints) -> Columns:
     own = comparison.chances(short, long)
     columns: Columns = {
         "chance alone": own,
+        "documents agree": usage.agreement(short, long),
         "people": forms.is_person[short] | forms.is_person[long],
         "shorter is an acronym": forms.is_acronym[short],
         "words in shorter": forms.core_size[short],

@@ -47,7 +47,10 @@ class Scorer:
         left, right, scores = (side[scores >= DOUBTFUL] for side in (left, right, scores))
         sure = np.zeros(len(scores), np.bool_)
         for at in batches(np.flatnonzero(scores >= 0.5), BATCH):
-            sure[at] = are_sure(self._index.pairs(left[at], right[at]), scores[at])
+            columns = rival_columns(self._comparison, left[at], right[at])
+            sure[at] = are_sure(
+                self._index.pairs(left[at], right[at]).columns | columns, scores[at]
+            )
         self._cohesion.expect(left[sure], right[sure])
 
         def spokesman(row: int) -> Name:
@@ -95,7 +98,9 @@ class Scorer:
         self._comparison.partners(np.concatenate([left, right]))
         for at in batches(np.arange(len(left)), BATCH):
             columns = rival_columns(self._comparison, left[at], right[at])
-            log_odds[at] = self._model.rivals.log_odds(columns)
+            agreement = np.maximum(columns["documents agree"], 1e-9)
+            floor = np.log(agreement / (1 - agreement))
+            log_odds[at] = np.maximum(self._model.rivals.log_odds(columns), floor)
         return log_odds
 
     def _within_form(self, row: int, wanted: Collection[Name]) -> Iterator[Match]:

@@ -15,6 +15,8 @@ from sameas.matching.names.forms import Forms
 _MOST_DOCUMENTS = 50
 """Comparing two forms looks at this many documents of each, so common names cost no more."""
 _MOST_READINGS = 20
+_DISSENT = 0.5
+"""Counted as if this many more documents had used the short form for something else."""
 
 
 def prose(corpus: Corpus, naming: Naming) -> dict[str, list[Name]]:
@@ -64,6 +66,12 @@ class Usage:
         if not (self._links.nnz and len(left)):
             return np.zeros(len(left))
         return self._links[left, right] + self._links[right, left]
+
+    def agreement(self, short: Ints, full: Ints) -> Column:
+        """The chance that a short form means here what it does wherever a document explains it."""
+        linked = self.times_linked(short, full)
+        explained = np.maximum(self.times_short[short], linked)
+        return np.where(linked > 1, linked / (explained + _DISSENT), 0)
 
     def candidates(self) -> csr_array:
         """Pairs that local links tie, directly or through a short form."""

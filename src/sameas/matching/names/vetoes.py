@@ -8,25 +8,16 @@ from typing import NamedTuple
 from sameas.evidence import Name
 from sameas.ledger.entries import Reason
 from sameas.matching.keys import key
+from sameas.matching.names.numerals import numbers_in
 from sameas.matching.names.parts import take_apart
 from sameas.matching.names.wordlists import (
     ANY_COMPANY,
     CONTRASTS,
-    NUMBER_WORDS,
     OPPOSITE_PREFIXES,
     PARTICLES,
-    PERSON,
 )
 
-_ROMAN = {
-    tens + ones: str(10 * ten + one)
-    for ten, tens in enumerate(("", "x", "xx", "xxx", "xl"))
-    for one, ones in enumerate(("", "i", "ii", "iii", "iv", "v", "vi", "vii", "viii", "ix"))
-    if ten or one
-}
-_NUMBER = re.compile(r"-?[0-9][0-9.]*")
 _SYMBOL = re.compile(r"[+#*]|-$")
-_YEAR = re.compile(r"[12][0-9]{3}")
 
 
 class _Marks(NamedTuple):
@@ -68,34 +59,13 @@ def _marks(spelling: str, type: str) -> _Marks:
     core, qualifier, legal_forms, generation, affixes = take_apart(spelling, type)
     return _Marks(
         frozenset(core),
-        frozenset(_numbers(core, type) + _numbers(qualifier, type)),
+        frozenset(numbers_in(core, type) + numbers_in(qualifier, type)),
         "".join(symbol for word in core for symbol in _SYMBOL.findall(word)),
         generation,
         frozenset(legal_forms) - {ANY_COMPANY},
         frozenset(qualifier) - PARTICLES,
         frozenset(affixes),
     )
-
-
-def _numbers(words: list[str], type: str) -> list[str]:
-    numbers: list[str] = []
-    for at, word in enumerate(words):
-        if digits := _NUMBER.match(word):
-            number = digits[0].removesuffix(".0")
-            if len(number) == 2 and at and _YEAR.fullmatch(words[at - 1]):  # 2012-13
-                number = words[at - 1][:2] + number
-            numbers.append(number.lstrip("0") or "0")
-        elif word in NUMBER_WORDS and type != PERSON:
-            numbers.append(NUMBER_WORDS[word])
-        elif word in _ROMAN and _is_numeral(words, at, type):
-            numbers.append(_ROMAN[word])
-    return numbers
-
-
-def _is_numeral(words: list[str], at: int, type: str) -> bool:
-    """I, V and X are also initials and words, and Xi is a name."""
-    ends_the_name = at > 0 and words[at + 1 : at + 2] in ([], ["of"])
-    return ends_the_name or (len(words[at]) > 1 and type != PERSON and len(words) > 1)
 
 
 def _each_has_its_own(a: frozenset[str], b: frozenset[str]) -> bool:

@@ -8,6 +8,7 @@ from anyascii import anyascii
 from rapidfuzz.distance import OSA, Prefix
 
 from sameas.matching.names.arrays import Flags, Floats, Ints, compare, flags, ints, numbered, texts
+from sameas.matching.names.nouns import singular
 from sameas.matching.names.weights import Lexicon
 from sameas.matching.names.wordlists import PARTICLES
 
@@ -41,8 +42,9 @@ class Vocabulary:
         self.commonness = np.array([lexicon.commonness.get(w, 0) for w in words], np.float32)
         self.idleness = np.array([lexicon.idleness.get(w, 0) for w in words], np.float32)
         self.first_letter = ints(ord(word[0]) for word in self.latin)
+        self.last_letter = ints(ord(word[-1]) for word in self.latin)
         self._last_letters = numbered(word[-3:] for word in self.latin)
-        self._singular = numbered(map(_singular, words))
+        self._singular = numbered(map(singular, words))
         # Signs that sound alike, and numbers that look alike, are not alike.
         self._is_spelled = ~self.is_number & flags(not _is_han(word) for word in words)
 
@@ -95,12 +97,3 @@ def _is_han(word: str) -> bool:
 
 def _latin(word: str) -> str:
     return word if word.isascii() else anyascii(word).lower().replace("'", "") or word
-
-
-def _singular(word: str) -> str:
-    """Something that an English noun shares with its regular plural, and little else does."""
-    if len(word) < 4 or word[-1] != "s" or word[-2] == "s":
-        return word
-    if word.endswith("ies") and len(word) > 4:
-        return word[:-3] + "y"
-    return word[:-2] if word.endswith(("sses", "xes", "ches", "shes")) else word[:-1]

@@ -132,3 +132,6 @@ PLACE_PREFIXES = _words(
     """north northern south southern east eastern west western central upper lower new old great
     greater little saint st san santa los las fort port mount lake cape latin middle united"""
 )
+
+RANKS = _words("type class phase part stage grade level division war mark volume chapter")
+"""Words that a numeral follows."""
