@@ -1,6 +1,7 @@
 """The pairs of rows that are worth scoring. Their number grows in step with the table."""
 
 from collections.abc import Iterator, Sequence
+from itertools import product
 
 import numpy as np
 from scipy.sparse import csr_array, csr_matrix, hstack
@@ -28,6 +29,7 @@ def find_candidates(profiles: Profiles, comparisons: Sequence[Comparison]) -> Pa
         whole = hstack([name * len(others) ** 0.5, *others], format="csr")
         found += _nearest(csr_array(whole), profiles.sources)
     found += (pairs for c in comparisons if c.identifies for pairs in _sharing(c.codes))
+    found += (pairs for c in comparisons for pairs in _holders(c.suggested, c.codes))
     pairs, _ = Pairs.joined(found).distinct()
     sources, types = pairs.through(profiles.sources), pairs.through(profiles.types)
     return pairs.where(
@@ -66,3 +68,13 @@ def _sharing(codes: Indexes) -> Iterator[Pairs]:
     for gap in range(1, _WINDOW + 1):
         pairs = Pairs(order[:-gap], order[gap:])
         yield pairs.where((codes[pairs.left] == codes[pairs.right]) & (codes[pairs.left] > 0))
+
+
+def _holders(values: Pairs, codes: Indexes) -> Iterator[Pairs]:
+    """For each pair of values, the first few rows that hold one with those that hold the other."""
+    order = np.argsort(codes, kind="stable")
+    counts = np.bincount(codes)
+    starts = np.cumsum(counts) - counts
+    for ours, theirs in product(range(_WINDOW), repeat=2):
+        held = values.where((counts[values.left] > ours) & (counts[values.right] > theirs))
+        yield Pairs(order[starts[held.left] + ours], order[starts[held.right] + theirs])

@@ -18,6 +18,7 @@ UNLIKE = 0.3
 _IN_WORDS = ((0.9, "all but equal"), (0.6, "alike"), (UNLIKE, "partly alike"), (0.0, "different"))
 _ONE_SLIP = 0.4
 _WIDELY_SHARED = 0.6
+_FAR_IN_DEGREES = 10.0
 _PROSE_LENGTH = 100
 _LONGEST_PLACE_CODE = 3
 
@@ -25,6 +26,8 @@ _LONGEST_PLACE_CODE = 3
 class Comparison(ABC):
     vectors: Vectors | None = None
     """A vector for each distinct value, if rows with like values are worth scoring."""
+    suggested = Pairs.of(())
+    """Pairs of values that are alike in a way that their vectors would miss."""
     identifies = False
     """Whether few things share a value, so that rows which do are worth scoring."""
 
@@ -110,7 +113,7 @@ class Numbers(Comparison):
 class Coordinates(Numbers):
     def _spread_of(self, numbers: Floats) -> float:
         # Two readings of one place must not look far apart for being the only two.
-        return max(super()._spread_of(numbers), 100 / len(self.values))
+        return min(max(super()._spread_of(numbers), 100 / len(self.values)), _FAR_IN_DEGREES)
 
 
 class Texts(Comparison):

@@ -70,7 +70,7 @@ class RecordMatcher:
     def _explain(
         self, pair: tuple[int, int], likeness: list[float], weights: list[float], rivals: float
     ) -> Iterator[Reason]:
-        prior = self.model.weights.random_pair
+        prior = float(self.model.weights.curves[0].weights[0])
         yield Reason("prior", "two rows with unlike names", round(prior, 3))
         added = (weights[0] - prior, *weights[1:])
         for comparison, alike, weight in zip(self.model.comparisons, likeness, added, strict=True):

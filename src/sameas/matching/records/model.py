@@ -7,8 +7,10 @@ from scipy.special import expit
 
 from sameas.matching.records.arrays import Flags, Floats, Pairs
 from sameas.matching.records.candidates import find_candidates
-from sameas.matching.records.comparisons import compare_column
-from sameas.matching.records.name_comparisons import compare_names
+from sameas.matching.records.comparisons import Comparison, compare_column
+from sameas.matching.records.model_numbers import ModelNumbers
+from sameas.matching.records.objections import Objections
+from sameas.matching.records.spellings import ListedNames, Spellings
 from sameas.matching.records.priors import Nature
 from sameas.matching.records.profiles import Profiles
 from sameas.matching.records.rivals import Rivalry, namesake_weights
@@ -36,12 +38,12 @@ class Assessment(NamedTuple):
 
 class Model:
     def __init__(self, profiles: Profiles) -> None:
-        names = compare_names(profiles)
+        names = _compare_names(profiles)
         columns = [compare_column(header, profiles, names[0]) for header in profiles.kinds]
         self.comparisons = [*names, *columns]
         self._columns = slice(len(names), None)
         priors = [comparison.prior for comparison in self.comparisons]
-        self._decisive = np.array([p.nature in (Nature.DECISIVE, Nature.OBJECTION) for p in priors])
+        self._decisive = np.array([p.nature in (Nature.DECISIVE, Nature.VETO) for p in priors])
         self.weights = Weights(priors)
 
         self.candidates = find_candidates(profiles, self.comparisons)
@@ -84,3 +86,10 @@ class Model:
 
     def _compare(self, pairs: Pairs) -> Floats:
         return np.array([compare(pairs) for compare in self.comparisons])
+
+
+def _compare_names(profiles: Profiles) -> list[Comparison]:
+    if profiles.names_are_lists:
+        return [ListedNames(profiles.names)]
+    spellings = Spellings(profiles.names)
+    return [spellings, ModelNumbers(profiles), Objections(profiles.names, spellings)]

@@ -10,14 +10,14 @@ LIKENESS = (0.0, 0.2, 0.4, 0.6, 0.8, 1.0)
 
 class Nature(Enum):
     PLAIN = auto()
-    BASE = auto()
-    """Its weights include the odds of two rows picked at random."""
     CONTACT = auto()
     """A household or an office shares all of these at once, so together they count as one."""
+    AXIS = auto()
+    """Two places are as far apart as their furthest coordinate, so only that one counts."""
     DECISIVE = auto()
     """Two rows that differ in it are not joined through a third."""
-    OBJECTION = auto()
-    """Decisive too, and never in favour."""
+    VETO = auto()
+    """Decisive too, and not learned."""
 
 
 class Prior(NamedTuple):
@@ -26,9 +26,10 @@ class Prior(NamedTuple):
     nature: Nature = Nature.PLAIN
 
 
-NAME = Prior((-7.0, -6.0, -4.0, -2.0, 0.0, 2.5), Nature.BASE)
-MODEL_NUMBERS = Prior((-2.5, -2.5, -2.0, -1.0, 0.0, 1.0))
-VETO = Prior((-6.0, -5.0, -4.0, -2.0, -1.0, 0.0), Nature.OBJECTION)
+NAME = Prior((-7.0, -6.0, -4.0, -2.0, 0.0, 2.5))
+"""The odds of a pair of which only the names are known. The others are added to it."""
+MODEL_NUMBERS = Prior((-3.5, -2.5, -1.5, 0.0, 1.5, 2.5))
+VETO = Prior((-6.0, -5.0, -4.0, -2.0, -1.0, 0.0), Nature.VETO)
 
 BY_KIND = {
     Kind.IDENTIFIER: Prior((-7.0, -7.0, -5.0, 0.0, 5.0, 9.0), Nature.DECISIVE),
@@ -38,7 +39,7 @@ BY_KIND = {
     Kind.WEBSITE: Prior((-2.5, -2.5, -1.5, 0.5, 2.5, 4.5), Nature.CONTACT),
     Kind.ADDRESS: Prior((-4.0, -3.5, -2.5, 0.5, 2.5, 3.5), Nature.CONTACT),
     Kind.PLACE: Prior((-2.5, -2.0, -1.0, 0.0, 0.3, 0.5), Nature.CONTACT),
-    Kind.COORDINATE: Prior((-3.0, -2.0, 0.0, 1.5, 2.0, 2.5)),
+    Kind.COORDINATE: Prior((-6.0, -4.0, -1.0, 2.0, 3.5, 4.5), Nature.AXIS),
     Kind.NUMBER: Prior((-1.0, -1.0, -0.5, 0.0, 0.5, 1.0)),
     Kind.CATEGORY: Prior((-1.0, -0.5, 0.0, 0.1, 0.2, 0.3)),
     Kind.TEXT: Prior((-2.5, -1.0, 0.5, 1.0, 1.5, 2.0)),
@@ -52,4 +53,4 @@ def listed_name(near_copies: float) -> Prior:
     duplicates abound, which is judged by the share of names that have a near copy.
     """
     even_odds = max(0.3, 0.75 - 0.7 * near_copies)
-    return Prior(tuple(10 * (step - even_odds) for step in LIKENESS), Nature.BASE)
+    return Prior(tuple(10 * (step - even_odds) for step in LIKENESS))

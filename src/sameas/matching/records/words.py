@@ -13,11 +13,11 @@ _DIGITS = re.compile(r"\d+")
 
 def each_has_its_own(left: str, right: str) -> bool:
     """As "Anna Roe" and "Mary Roe" do. "A. Roe", "Ana Roe" and "Anna B. Roe" go with the first."""
-    ours, theirs = left.split(), right.split()
-    return _has_its_own(ours, theirs) and _has_its_own(theirs, ours)
+    return has_its_own(left, right) and has_its_own(right, left)
 
 
-def _has_its_own(ours: Sequence[str], theirs: Sequence[str]) -> bool:
+def has_its_own(text: str, other: str) -> bool:
+    ours, theirs = text.split(), other.split()
     unpaired = [word for word in theirs if word not in ours]
     return any(word not in theirs and not _is_among(word, unpaired) for word in ours)
 

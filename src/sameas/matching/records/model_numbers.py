@@ -1,0 +1,83 @@
+"""The words with digits in a name, which are what tells a product from its siblings."""
+
+import re
+from collections import Counter
+from math import log
+
+import numpy as np
+from rapidfuzz.distance import LCSseq
+
+from sameas.matching.records import priors, values
+from sameas.matching.records.arrays import Floats, Pairs
+from sameas.matching.records.comparisons import Comparison
+from sameas.matching.records.kinds import Kind
+from sameas.matching.records.profiles import Profiles
+from sameas.matching.records.vectors import UNSEEN_ROWS
+
+_DIGITS = re.compile(r"\d+")
+# A run of this many characters does not turn up in another row by chance.
+_LONG = 5
+_ABBREVIATED, _SAME_DIGITS = 0.8, 0.3
+# Codes that weigh little, such as a size, leave the likeness near where it has no say.
+_NO_SAY, _SLIGHT = 0.6, 6
+
+
+class ModelNumbers(Comparison):
+    def __init__(self, profiles: Profiles) -> None:
+        texts = [profiles.columns[h] for h, kind in profiles.kinds.items() if kind is Kind.TEXT]
+        # A code in one row's name may stand in the other's description.
+        cells = (
+            f"{name.spelling}\n{' '.join(own)}" if _DIGITS.search(name.spelling) else ""
+            for name, *own in zip(profiles.names, *texts, strict=True)
+        )
+        super().__init__("numbers in the name", priors.MODEL_NUMBERS, cells)
+        self._runs = list(map(_run_together, self.values))
+        codes = [codes_in(value.rpartition("\n")[0]) for value in self.values]
+        holders = Counter(code for own in codes for code in own)
+        rows = len(codes) + UNSEEN_ROWS
+        self._weights = [
+            {code: len(code) ** 2 * log(rows / holders[code], rows) for code in own}
+            for own in codes
+        ]
+
+    def _likeness(self, pairs: Pairs) -> Floats:
+        return np.array([self._compare(*pair) for pair in pairs.tuples()])
+
+    def _compare(self, left: int, right: int) -> float:
+        return max(self._found(left, right), self._found(right, left))
+
+    def _found(self, ours: int, theirs: int) -> float:
+        """How much of one name's codes the other row has. Long and rare codes count most."""
+        weights = self._weights[ours]
+        found = sum(weight * self._finds(code, theirs) for code, weight in weights.items())
+        return (found + _NO_SAY * _SLIGHT) / (sum(weights.values()) + _SLIGHT)
+
+    def _finds(self, code: str, row: int) -> float:
+        others = self._weights[row]
+        if code in others or (len(code) >= _LONG and code in self._runs[row]):
+            return 1.0
+        return max((_kinship(code, other) for other in others), default=0.0)
+
+
+def codes_in(spelling: str) -> list[str]:
+    return sorted({_run_together(word) for word in spelling.split() if _DIGITS.search(word)})
+
+
+def share_a_long_code(left: str, right: str) -> bool:
+    """Whether two names have one model number, however each parts it: 010-00715, 01000715."""
+    return any(
+        len(code) >= _LONG and code.replace("0", "") and code in codes_in(right) for code in codes_in(left)
+    )
+
+
+def _run_together(text: str) -> str:
+    return values.words(text).replace(" ", "")
+
+
+def _kinship(left: str, right: str) -> float:
+    """EX55BK abbreviates MDR-EX55/BLK, and EX55WH only has its digits."""
+    shorter = min(len(left), len(right))
+    kept = LCSseq.similarity(left, right)
+    if kept < 3 or kept < shorter - 2 or _DIGITS.findall(left) != _DIGITS.findall(right):
+        return 0.0
+    return _ABBREVIATED if kept == shorter else _SAME_DIGITS

@@ -1,0 +1,86 @@
+"""How alike the names of two rows are spelt."""
+
+from collections.abc import Sequence
+
+import numpy as np
+from scipy.special import logit
+
+from sameas.evidence import Name
+from sameas.ledger.naming import name_mentions
+from sameas.ledger.state import Ledger
+from sameas.matching.keys import key
+from sameas.matching.names import NameMatcher
+from sameas.matching.names.parts import take_apart
+from sameas.matching.records import priors, values
+from sameas.matching.records.arrays import Flags, Floats, Pairs, encode
+from sameas.matching.records.candidates import share_with_near_copy
+from sameas.matching.records.comparisons import Comparison
+from sameas.matching.records.vectors import Vectors, grams
+from sameas.matching.records.words import has_its_own
+
+FEW_WORDS = 4
+# Short names that bare would join, that might be one, and of which one has words to spare.
+_JOINED, _POSSIBLE, _SHORTENED = 0.95, 0.78, 0.6
+_OWN_WORDS = 0.5
+_UNRELATED = 0.15
+
+
+class Spellings(Comparison):
+    """Long names go by the text that they share. In short ones, every word matters."""
+
+    def __init__(self, names: Sequence[Name]) -> None:
+        super().__init__("name", priors.NAME, (name.spelling for name in names))
+        by_spelling = {name.spelling: name for name in names}
+        self.names = [by_spelling.get(spelling, Name("")) for spelling in self.values]
+        cores = [take_apart(name.spelling, name.type).core for name in self.names]
+        self.cores = [values.words(" ".join(core)) for core in cores]
+        self.vectors = self.grams = Vectors(list(map(values.words, self.values)), grams)
+        _, self._keys = encode(map(key, self.values))
+        self._short = np.array([len(core) <= FEW_WORDS for core in cores])
+        self._as_bare_names = self._match_bare_names()
+        self.suggested = Pairs.of(self._as_bare_names)
+
+    def are_short(self, pairs: Pairs) -> Flags:
+        return self._short[pairs.left] & self._short[pairs.right]
+
+    def _match_bare_names(self) -> dict[tuple[int, int], float]:
+        """The likeness that gives each pair the odds that the name scorer gives it."""
+        places = {name: at for at, name in enumerate(self.names) if name.spelling}
+        matcher = NameMatcher(places.keys(), {}, name_mentions({}, {}, Ledger()))
+        found: dict[tuple[int, int], float] = {}
+        for left, right, score, sure in matcher.matches(places.keys()):
+            likeness = np.interp(logit(score), priors.NAME.weights, priors.LIKENESS)
+            low, high = sorted((places[left], places[right]))
+            found[low, high] = _JOINED if sure else min(float(likeness), _POSSIBLE)
+        return found
+
+    def _likeness(self, pairs: Pairs) -> Floats:
+        likeness = self.grams.overlaps(pairs)
+        short = self.are_short(pairs) & (likeness > _UNRELATED)
+        each = zip(pairs.where(short).tuples(), likeness[short].tolist(), strict=True)
+        likeness[short] = [_by_words(self.cores[a], self.cores[b], alike) for (a, b), alike in each]
+        bare = [self._as_bare_names.get(pair, 0.0) for pair in pairs.tuples()]
+        same_key = self._keys[pairs.left] == self._keys[pairs.right]
+        return np.where(same_key, 1.0, np.maximum(likeness, bare))
+
+
+def _by_words(left: str, right: str, overlap: float) -> float:
+    match has_its_own(left, right) + has_its_own(right, left):
+        case 0:
+            return _POSSIBLE
+        case 1:
+            return min(max(overlap, _SHORTENED), _POSSIBLE)
+        case _:
+            return _OWN_WORDS * overlap
+
+
+class ListedNames(Comparison):
+    """Names that are a record in one cell, of which any part may be missing."""
+
+    def __init__(self, names: Sequence[Name]) -> None:
+        super().__init__("name", priors.NAME, (values.words(name.spelling) for name in names))
+        self.vectors = self._grams = Vectors(self.values, grams)
+        self.prior = priors.listed_name(share_with_near_copy(self._grams))
+
+    def _likeness(self, pairs: Pairs) -> Floats:
+        return self._grams.cosines(pairs)
