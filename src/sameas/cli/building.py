@@ -1,4 +1,4 @@
-"""The commands that build the graph from documents, check it and write it out."""
+"""The commands that build the graph from documents, and check it."""
 
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
@@ -11,7 +11,6 @@ from sameas.cli.output import counted, progress_bar, report, say, section, sugge
 
 if TYPE_CHECKING:
     from sameas.operations.committing import Tally
-    from sameas.operations.export import ExportReport
     from sameas.operations.ingest import IngestReport
     from sameas.operations.verify import Verification
 
@@ -77,23 +76,6 @@ def _moved(tally: "Tally") -> str:
     parts = ((tally.added, "new"), (tally.changed, "changed"), (tally.removed, "gone"))
     moved = ", ".join(f"{number:,} {word}" for number, word in parts if number)
     return moved and f" ({moved})"
-
-
-@app.command(rich_help_panel=PANEL)
-def export(
-    folder: Annotated[Path, typer.Argument(help="Where to write the files.")],
-    format: Annotated[str, typer.Option(help="The format of the files.")] = "jsonl",
-    store: options.StoreOption = options.DEFAULT_STORE,
-    json: options.JsonOption = False,
-) -> None:
-    """Write the graph as sorted files."""
-    report(sameas.open(store).export(folder, format=format), json, _print_export)
-
-
-def _print_export(result: "ExportReport") -> None:
-    say(f"Wrote version {result.version} to {result.folder}:", bold=True)
-    for file, records in result.files.items():
-        say(f"  {records:>9,}  {file}")
 
 
 @app.command(rich_help_panel=PANEL)

@@ -63,11 +63,27 @@ class Citation(Struct, frozen=True, order=True, gc=False):
     sentence: str
 
 
+class Triple(Struct, frozen=True, order=True, gc=False):
+    """What an edge says. No two edges say the same."""
+
+    source: str
+    type: str
+    target: str
+
+
 class Edge(Struct, frozen=True, gc=False):
     source: str
     type: str
     target: str
     evidence: tuple[Citation, ...]
+    """Empty if it is inferred: the evidence is then that of its premises."""
+    inferred: bool = False
+    premises: tuple[Triple, ...] = ()
+    """The asserted edges that it follows from, in order from its source to its target."""
+
+    @property
+    def triple(self) -> Triple:
+        return Triple(self.source, self.type, self.target)
 
 
 class Redirect(Struct, frozen=True, gc=False):
