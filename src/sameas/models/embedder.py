@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Sequence
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, cast
 
 import numpy as np
 from numpy.typing import NDArray
@@ -11,6 +11,7 @@ from sameas.errors import MissingExtra, SameasError
 
 if TYPE_CHECKING:
     from fastembed import TextEmbedding
+    from fastembed.text.onnx_embedding import OnnxTextEmbedding
 
 MODEL = "Xenova/all-MiniLM-L6-v2"
 DIMENSIONS = 384
@@ -56,3 +57,14 @@ def embed(model: "TextEmbedding", texts: Sequence[str]) -> NDArray[np.float32]:
     by_text = dict(zip(distinct, model.embed(distinct, batch_size=_BATCH), strict=True))
     vectors = np.array([by_text[text] for text in texts], dtype=np.float32)
     return vectors / np.linalg.norm(vectors, axis=1, keepdims=True)
+
+
+def embed_alone(model: "TextEmbedding", text: str) -> NDArray[np.float32]:
+    """A unit vector. With no batch and no padding, no other text can move a bit of it."""
+    return embed(model, [text])[0]
+
+
+def embed_tokens(model: "TextEmbedding", text: str) -> NDArray[np.float32]:
+    """A unit vector for each token of the text, [CLS] and [SEP] among them."""
+    vectors = cast("OnnxTextEmbedding", model.model).onnx_embed([text]).model_output[0]
+    return (vectors / np.linalg.norm(vectors, axis=1, keepdims=True)).astype(np.float32)

@@ -1,0 +1,68 @@
+"""Each passage, with what the current graph knows about it."""
+
+from bisect import bisect_right
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+
+from msgspec import Struct
+
+from sameas.evidence import Corpus, Evidence, Span
+from sameas.graph.model import Graph, Mentions
+
+
+class Passage(Struct, frozen=True, gc=False):
+    document: str
+    start: int
+    end: int
+    text: str
+    title: str
+    header: str
+    """Up to three lines: the title, the names of its entities, and the relations that it states."""
+    entity_ids: tuple[str, ...]
+
+    @property
+    def enriched(self) -> str:
+        return f"{self.header}\n\n{self.text}".lstrip()
+
+    @property
+    def titled(self) -> str:
+        """What models read. The graph has no part in it, so a merge makes no vector stale."""
+        return f"{self.title}\n\n{self.text}".lstrip()
+
+
+def enrich(corpus: Corpus, graph: Graph) -> list[Passage]:
+    """Every passage, in order of document and offset."""
+    names = {entity.id: entity.name for entity in graph.entities}
+    entities: defaultdict[tuple[str, Span], set[str]] = defaultdict(set)
+    for found in graph.mentions:
+        for span in _passages_mentioning(corpus[found.document], found):
+            entities[found.document, span].add(found.entity_id)
+    relations: defaultdict[tuple[str, Span], set[str]] = defaultdict(set)
+    for edge in graph.edges:
+        statement = f"{names[edge.source]} {edge.type} {names[edge.target]}"
+        for cited in edge.evidence:
+            if spans := corpus[cited.document].passages:
+                relations[cited.document, _holding(spans, cited.start)].add(statement)
+
+    def passage(document: str, span: Span) -> Passage:
+        content, ids = corpus[document].content, tuple(sorted(entities[document, span]))
+        lines = [content.title], {names[id] for id in ids}, relations[document, span]
+        header = "\n".join(filter(None, ("; ".join(sorted(line)) for line in lines)))
+        text = content.text[span.start : span.end]
+        return Passage(document, span.start, span.end, text, content.title, header, ids)
+
+    return [passage(id, span) for id in sorted(corpus) for span in corpus[id].passages]
+
+
+def _passages_mentioning(evidence: Evidence, found: Mentions) -> Iterator[Span]:
+    """A mention with no offset is wherever its name is written, or else opens the document."""
+    spans, text = evidence.passages, evidence.content.text
+    starts = {start for start, _ in found.offsets} if spans else set[int]()
+    yield from (_holding(spans, start) for start in starts if start is not None)
+    if None in starts:
+        name = found.name.spelling.casefold()
+        yield from [s for s in spans if name in text[s.start : s.end].casefold()] or spans[:1]
+
+
+def _holding(spans: Sequence[Span], offset: int) -> Span:
+    return spans[max(bisect_right(spans, offset, key=lambda span: span.start) - 1, 0)]

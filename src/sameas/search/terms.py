@@ -1,0 +1,50 @@
+"""Text as the terms that are indexed, in any script."""
+
+from collections.abc import Iterator
+from functools import lru_cache
+from itertools import pairwise
+
+import regex
+from Stemmer import Stemmer
+
+from sameas.matching.keys import fold
+
+# These scripts put no space between words, or (Hangul) none before a particle.
+_UNSPACED = r"\p{Han}\p{Hiragana}\p{Katakana}ー\p{Hangul}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}"
+_LETTER = rf"[\p{{L}}\p{{M}}\p{{N}}--[{_UNSPACED}]]"
+_PIECE = regex.compile(
+    rf"""
+      ( [{_UNSPACED}]+ )
+    | ( {_LETTER}+ (?: (?<=[0-9]) \.[0-9]+ )* (?: (?<=[a-z]) (?: \+\+ | \# ) )? )   # 2.11, C++
+      (?: 's \b )?
+    """,
+    regex.VERBOSE | regex.V1,
+)
+
+_STOP_LIST = """
+    a about after all also an and any are as at be been before being between both but by can could
+    did do does for from had has have he her him his how i if in into is it its not of on or our s
+    she so t than that the their them then there these they this those to was we were what when
+    where whether which while who whom whose why with would you your
+"""
+STOP_WORDS = frozenset(_STOP_LIST.split())
+
+
+def terms(text: str) -> list[str]:
+    """Folded, stemmed words. Where a script has no spaces, each sign and each pair of signs."""
+    return list(_terms(fold(text)))
+
+
+def _terms(folded: str) -> Iterator[str]:
+    for run, word in _PIECE.findall(folded):
+        if run:
+            yield from run
+            yield from map("".join, pairwise(run))
+        elif word not in STOP_WORDS:
+            yield _stem(word)
+
+
+@lru_cache(maxsize=1 << 17)
+def _stem(word: str) -> str:
+    # A stemmer keeps state, so threads cannot share one.
+    return Stemmer("english", 0).stemWord(word)
