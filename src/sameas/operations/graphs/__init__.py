@@ -1,0 +1,1 @@
+"""Resolving the nodes of a graph that another tool keeps."""

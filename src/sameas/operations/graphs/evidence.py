@@ -1,0 +1,107 @@
+"""A graph's nodes as evidence: each is a short document about one name."""
+
+from collections import Counter, defaultdict
+from collections.abc import Collection, Iterable, Mapping, Sequence
+
+from sameas.connectors.nodes import Link, Node
+from sameas.documents.chunking import group_passages, split_sentences
+from sameas.documents.redaction import redact_text
+from sameas.evidence import Content, Evidence, Mention, Name, Relation, Span
+from sameas.operations.files.recipe import digest
+from sameas.schema import default_schema
+from sameas.schema.types import canonical_types
+from sameas.settings import Redaction
+
+_UNTYPED_LINK = "LINKED_TO"
+
+
+def names_of(nodes: Sequence[Node], kinds: Collection[Redaction]) -> dict[str, Name]:
+    """By key. A name that holds a secret is left out: redacted, it would equal its like."""
+    types = canonical_types({node.type for node in nodes}, default_schema())
+    return {
+        node.key: Name(" ".join(node.name.split()), types[node.type])
+        for node in nodes
+        if node.name.strip() and redact_text(node.name, kinds) == node.name
+    }
+
+
+def with_earlier_guesses(names: Mapping[str, Name], earlier: Iterable[Name]) -> dict[str, Name]:
+    """A model that indexes again may guess another type. The name is still the one decided on."""
+    before: defaultdict[str, set[str]] = defaultdict(set)
+    for name in earlier:
+        before[name.spelling].add(name.type)
+    readings = Counter(name.spelling for name in set(names.values()))
+
+    def as_before(name: Name) -> Name:
+        types = before[name.spelling]
+        return Name(name.spelling, *types) if len(types) == readings[name.spelling] == 1 else name
+
+    return {key: as_before(name) for key, name in names.items()}
+
+
+def document_id(source: str, name: Name) -> str:
+    """Not from the node's key, which a tool may deal anew whenever it indexes."""
+    return f"{source}/{digest(f'{name.spelling} | {name.type}'.encode())[:16]}"
+
+
+def as_documents(
+    nodes: Sequence[Node],
+    links: Sequence[Link],
+    names: Mapping[str, Name],
+    kinds: Collection[Redaction],
+    guessed_types: bool,
+) -> dict[Name, Evidence]:
+    pages = {name: _Page(name) for name in names.values()}
+    for node in nodes:
+        if node.key in names:
+            pages[names[node.key]].descriptions.add(redact_text(node.description, kinds).strip())
+    for link in links:
+        source, target = names.get(link.source), names.get(link.target)
+        if source and target and source != target:
+            said = " ".join(redact_text(link.description, kinds).split())
+            pages[source].outgoing.add((target, redact_text(link.type, kinds), said))
+            pages[target].incoming.add(source)
+    return {name: page.evidence(guessed_types) for name, page in pages.items()}
+
+
+class _Page:
+    """A name, its descriptions, and a line for each neighbour. The name is the first mention."""
+
+    def __init__(self, name: Name) -> None:
+        self.name = name
+        self.descriptions: set[str] = set()
+        self.outgoing: set[tuple[Name, str, str]] = set()
+        self.incoming: set[Name] = set()
+
+    def evidence(self, guessed_types: bool) -> Evidence:
+        text = "\n\n".join(filter(None, (self.name.spelling, *sorted(self.descriptions))))
+        sentences = list(split_sentences(text))
+        mentions = [_mention(self.name, 0)]
+        relations: list[Relation] = []
+
+        def add_line(arrow: str, neighbour: Name, said: str = "") -> Span:
+            nonlocal text
+            start = len(text) + 2
+            text += f"\n\n{arrow} "
+            mentions.append(_mention(neighbour, len(text)))
+            text += f"{neighbour.spelling}: {said}" if said else neighbour.spelling
+            sentences.append(Span(start, len(text)))
+            return sentences[-1]
+
+        for target, type, said in sorted(self.outgoing):
+            line = add_line("→", target, said)
+            relations.append(Relation(0, type or _UNTYPED_LINK, len(mentions) - 1, line))
+        for source in sorted(self.incoming):
+            add_line("←", source)
+        return Evidence(
+            Content(text, self.name.spelling),
+            tuple(sentences),
+            group_passages(text, sentences),
+            tuple(mentions),
+            tuple(relations),
+            guessed_types=guessed_types,
+        )
+
+
+def _mention(name: Name, start: int) -> Mention:
+    return Mention(name.spelling, name.type, start, start + len(name.spelling))

@@ -1,0 +1,166 @@
+"""Resolving the nodes of any graph, in a store or without one."""
+
+from collections.abc import Collection, Generator, Iterable, Mapping, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+from typing import NamedTuple
+
+from sqlalchemy import Connection
+
+from sameas.connectors.nodes import Link, Merge, Node
+from sameas.evidence import Corpus, Name
+from sameas.graph.build import build
+from sameas.graph.model import Entity, Member, Mentions, Ref
+from sameas.ledger.state import Ledger
+from sameas.matching.decide import decide
+from sameas.matching.keys import key
+from sameas.operations.configuring import changed_settings
+from sameas.operations.graphs.evidence import (
+    as_documents,
+    document_id,
+    names_of,
+    with_earlier_guesses,
+)
+from sameas.operations.graphs.merges import Reasons, merges_of
+from sameas.operations.handing_in import hand_in, settings_for_handing_in
+from sameas.operations.sources import guard_removals, source_for
+from sameas.settings import Settings
+from sameas.store.database import Database
+from sameas.store.documents import Source, load_documents, load_sources
+from sameas.store.graph import MEMBERS, MENTIONS, entities_by_id
+from sameas.store.ledger import load_verdicts
+
+_IN_MEMORY = "nodes"
+
+
+class ForeignGraph(NamedTuple):
+    kind: str
+    """The kind of source, such as "lightrag"."""
+    location: Path
+    """Where it is. The last part names the source."""
+    nodes: Sequence[Node]
+    links: Sequence[Link] = ()
+    guessed_types: bool = True
+
+
+class ResolvedNodes(NamedTuple):
+    entities: dict[str, Ref]
+    """By node key. A node has none if its name is empty, ignored, or holds a secret."""
+    merges: list[Merge]
+    version: int | None = None
+    source: str | None = None
+
+
+@contextmanager
+def resolving_nodes(
+    store: Database | None,
+    graph: ForeignGraph,
+    *,
+    source: str | None = None,
+    policy: str | None = None,
+    redact: Iterable[str] | None = None,
+    allow_removals: bool = False,
+) -> Generator[ResolvedNodes]:
+    """Make the graph a source. The store commits only if the `with` block succeeds."""
+    if store is None:
+        yield _resolve_alone(graph, changed_settings(Settings(), policy=policy, redact=redact))
+        return
+    with store.run_lock(), store.writing() as tx:
+        settings = settings_for_handing_in(tx, policy, redact)
+        yield _resolve_in_store(tx, graph, settings, source, allow_removals)
+
+
+def resolve_nodes(
+    store: Database | None,
+    graph: ForeignGraph,
+    *,
+    source: str | None = None,
+    policy: str | None = None,
+    redact: Iterable[str] | None = None,
+    allow_removals: bool = False,
+) -> ResolvedNodes:
+    with resolving_nodes(
+        store, graph, source=source, policy=policy, redact=redact, allow_removals=allow_removals
+    ) as resolved:
+        return resolved
+
+
+def _resolve_alone(graph: ForeignGraph, settings: Settings) -> ResolvedNodes:
+    names = names_of(graph.nodes, settings.redact)
+    corpus, ledger = _corpus(graph, _IN_MEMORY, names, settings), Ledger()
+    built = build(corpus, decide(corpus, ledger, settings.policy).pins, ledger)
+    placed = _placed(_IN_MEMORY, names, built.mentions, built.entities)
+    return _resolved(graph, placed, built.members, ledger)
+
+
+def _resolve_in_store(
+    tx: Connection, graph: ForeignGraph, settings: Settings, name: str | None, allow_removals: bool
+) -> ResolvedNodes:
+    names, sources = names_of(graph.nodes, settings.redact), load_sources(tx)
+    keys = {key(found.spelling) for found in names.values()}
+    name = name or _continued_source(tx, sources.values(), graph, keys)
+    source = source_for(sources, graph.location, graph.kind, name)
+    earlier, ledger = _mentions_in(tx, source), load_verdicts(tx)
+    if not allow_removals:
+        kept, held = _entities_kept(earlier, keys)
+        guard_removals(source, held - kept, held, "entities")
+    if graph.guessed_types:
+        known = {found.name for found in earlier} or ledger.judged_names()
+        names = with_earlier_guesses(names, known)
+
+    corpus = _corpus(graph, source.name, names, settings)
+    version, _ = hand_in(tx, source, corpus, settings)
+    mentions = MENTIONS.where(tx, "document", corpus)
+    entities = entities_by_id(tx, (found.entity_id for found in mentions))
+    placed = _placed(source.name, names, mentions, entities.values())
+    resolved = _resolved(graph, placed, MEMBERS.where(tx, "entity_id", entities), ledger)
+    return resolved._replace(version=version.number, source=source.name)
+
+
+def _continued_source(
+    tx: Connection, sources: Iterable[Source], graph: ForeignGraph, keys: Collection[str]
+) -> str | None:
+    """The source that this graph is the next edition of, in whatever folder: our own output too."""
+    alike = [source for source in sources if source.kind == graph.kind]
+    if any(source.location == str(graph.location) for source in alike):
+        return None
+    counts = {source.name: _entities_kept(_mentions_in(tx, source), keys) for source in alike}
+    continued = {name: kept for name, (kept, held) in counts.items() if kept * 2 >= held > 0}
+    return max(continued, key=continued.__getitem__, default=None)
+
+
+def _mentions_in(tx: Connection, source: Source) -> list[Mentions]:
+    return MENTIONS.where(tx, "document", load_documents(tx, [source.name]))
+
+
+def _entities_kept(earlier: Sequence[Mentions], keys: Collection[str]) -> tuple[int, int]:
+    """How many of a source's entities still have a node, and how many it had."""
+    kept = {found.entity_id for found in earlier if key(found.name.spelling) in keys}
+    return len(kept), len({found.entity_id for found in earlier})
+
+
+def _corpus(
+    graph: ForeignGraph, source: str, names: Mapping[str, Name], settings: Settings
+) -> Corpus:
+    documents = as_documents(graph.nodes, graph.links, names, settings.redact, graph.guessed_types)
+    return {document_id(source, name): evidence for name, evidence in documents.items()}
+
+
+def _placed(
+    source: str, names: Mapping[str, Name], mentions: Iterable[Mentions], entities: Iterable[Entity]
+) -> dict[str, tuple[Name, Ref]]:
+    """For each node, the name that its own document's first mention stands for, and the entity."""
+    refs = {entity.id: entity.ref for entity in entities}
+    own = {m.document: (m.name, refs[m.entity_id]) for m in mentions if m.offsets[0][0] == 0}
+    documents = {node: document_id(source, name) for node, name in names.items()}
+    return {node: own[document] for node, document in documents.items() if document in own}
+
+
+def _resolved(
+    graph: ForeignGraph,
+    placed: Mapping[str, tuple[Name, Ref]],
+    members: Iterable[Member],
+    ledger: Ledger,
+) -> ResolvedNodes:
+    merges = merges_of(graph.nodes, graph.links, placed, Reasons(members, ledger))
+    return ResolvedNodes({node: entity for node, (_, entity) in placed.items()}, merges)
