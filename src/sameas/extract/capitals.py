@@ -110,6 +110,8 @@ def _joins(last: Token, between: list[str], word: Token) -> bool:
     if between == ["."]:
         is_initial = len(last.text) == 1 or last.folded in ("st", "mt")
         return is_initial and not ENGLISH.is_grammar(word.folded)
+    if between == [","]:
+        return word.folded in ("inc", "ltd", "llc")
     if between in (["of"], ["of", "the"], ["for"]):
         return last.folded in ENGLISH.institutions and (
             between != ["for"] or last.folded in ("center", "centre", "institute", "office")
@@ -151,22 +153,28 @@ def _can_be_name(prose: Prose, word: Token) -> bool:
 
 
 def _reads_as_subject(word: Token, following: list[Token]) -> bool:
-    """Tell "Acme grew" and "Redis is" from "Cheap flights" and "Traders are"."""
+    """Tell "Acme grew" and "Redis is" from "Tidy flats" and "Traders are"."""
     ahead = [token for token in following if token.text not in ENGLISH.adverbs]
-    words = [token.folded for token in ahead]
+    second, third = [*(token.folded for token in ahead), "", ""][:2]
     may_be_plural = word.text.endswith("s") and not word.text.endswith(("ss", "us", "is"))
     is_plain = not may_be_plural and not word.folded.endswith(_DRESSING_ENDINGS)
-    if not words or words[0] in ("*", "`", "]", "("):
-        return is_plain
-    if words[0] in ("'s", "is", "was", "has", "does"):
-        return True
     names_another = any(map(_is_capitalised, ahead[1:3]))
-    if words[0] in (",", "and"):
-        return is_plain and (names_another or words[1:2] in (["a"], ["an"], ["which"], ["who"]))
-    is_verb = words[0].endswith("ed") or ENGLISH.is_verb(words[0])
-    if is_verb or words[0] in ENGLISH.auxiliaries or words[0].endswith("n't"):
-        return is_plain or names_another or (is_verb and words[0].endswith("s"))
-    return is_plain and words[0].endswith("s") and not ENGLISH.is_grammar(words[0])
+
+    if second in ("", "*", "`", "]", "("):
+        return is_plain
+    if second in ("'s", "is", "was", "has", "does"):
+        return True
+    if second == "and":
+        return names_another
+    if second == ",":
+        return is_plain and (names_another or third in ("a", "an", "which", "who"))
+    if second in ENGLISH.auxiliaries or second.endswith("n't"):
+        return is_plain
+    if second.endswith("ed") or ENGLISH.is_verb(second):
+        is_singular = second.endswith("s") or not may_be_plural
+        return names_another or (is_singular and not word.folded.endswith(("ed", "ally")))
+    may_be_verb = second.endswith("s") and not ENGLISH.is_grammar(second)
+    return is_plain and may_be_verb and (names_another or ENGLISH.is_grammar(third))
 
 
 def _found(cell: list[Token], run: range) -> Found:

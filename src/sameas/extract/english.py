@@ -25,6 +25,7 @@ class English(Struct, frozen=True):
     honorifics: frozenset[str]
     roles: frozenset[str]
     ranks: frozenset[str]
+    fields: frozenset[str]
     particles: frozenset[str]
     legal_forms: frozenset[str]
     institutions: frozenset[str]
@@ -33,6 +34,7 @@ class English(Struct, frozen=True):
     loose_components: frozenset[str]
     vague: frozenset[str]
     verbs: frozenset[str]
+    adjectives: frozenset[str]
     everyday: frozenset[str]
 
     def is_grammar(self, word: str) -> bool:
@@ -65,7 +67,7 @@ def _load() -> English:
     lists = {name: frozenset[str](words.split()) for name, words in tomllib.loads(source).items()}
     for part in ("articles", "prepositions", "auxiliaries", "adverbs", "conditions", "denials"):
         lists["grammar"] |= lists[part]
-    for part in ("components", "vague", "verbs", "roles"):
+    for part in ("components", "vague", "verbs", "adjectives", "roles"):
         lists["everyday"] |= lists[part]
     return English(**lists)
 

@@ -1,7 +1,7 @@
 """The noun phrases on either side of a pattern's verb, found without a parser."""
 
 from collections.abc import Iterator
-from itertools import takewhile
+from itertools import chain, islice, takewhile
 from typing import NamedTuple
 
 from sameas.extract.english import ENGLISH
@@ -13,6 +13,8 @@ Phrase = list[Token]
 MOST_WORDS = 4
 _MOST_OBJECTS = 8
 _VERB_REACH = 4
+_LONGEST_ASIDE = 12
+_LONGEST_BARE_STATEMENT = 30
 _BEFORE_A_CLAUSE = frozenset(
     {"and", "as", "because", "but", "since", "so", "that", "when", "while", *",;:.-–—#>|()\0"}
 )
@@ -30,12 +32,15 @@ class Statement(NamedTuple):
 def related_phrases(prose: Prose, patterns: Patterns) -> Iterator[Statement]:
     for sentence in prose.sentence_tokens:
         tokens = [token for token in sentence if token.text not in ("`", "*")]
-        for verb in _verbs([token.folded for token in tokens], patterns):
+        for verb in _verbs(tokens, patterns):
             subject = _subject(tokens, verb.start)
             objects = list(_objects(tokens, verb.stop))
             if subject and objects:
                 ends = subject, objects[0]
-                is_whole = subject.start <= 1 and objects[-1].stop >= len(tokens) - 1
+                rest = chain(islice(tokens, subject.start), islice(tokens, objects[-1].stop, None))
+                is_whole = len(tokens) <= _LONGEST_BARE_STATEMENT and all(
+                    not token.is_word or token.folded in ENGLISH.articles for token in rest
+                )
                 yield Statement(
                     [tokens[span.start : span.stop] for span in (subject, *objects)],
                     is_whole or all(_is_definite(tokens, span) for span in ends),
@@ -49,19 +54,20 @@ def is_content(token: Token) -> bool:
 
 def is_specific(phrase: Phrase) -> bool:
     """Tell "JWT decision" from "decision", "final result" and "30 days"."""
-    words = [token.folded for token in phrase]
-    if not words[0][0].isalpha() or words[-1] in ENGLISH.calendar:
+    *modifiers, head = (token.folded for token in phrase)
+    if not phrase[0].text[0].isalpha() or head in ENGLISH.calendar:
         return False
-    if ENGLISH.is_component(words[-1]):
-        return len(words) > 1 or words[0].removesuffix("s") not in ENGLISH.loose_components
-    if len(words) > 1 and not ENGLISH.is_vague(words[-1]):
+    if not ENGLISH.adjectives.issuperset(modifiers):
         return True
-    return not all(map(ENGLISH.is_everyday, words))
+    if ENGLISH.is_component(head):
+        return head.removesuffix("s") not in ENGLISH.loose_components
+    return not (ENGLISH.is_vague(head) if modifiers else ENGLISH.is_everyday(head))
 
 
-def _verbs(words: list[str], patterns: Patterns) -> Iterator[range]:
+def _verbs(tokens: list[Token], patterns: Patterns) -> Iterator[range]:
     """The widest stretch around each cue word that is a pattern's wording."""
-    for at in (at for at, word in enumerate(words) if word in patterns.term_cues):
+    words = [token.folded for token in tokens]
+    for at in (at for at, token in enumerate(tokens) if token.text in patterns.term_cues):
         stretches = (
             range(start, stop)
             for start in range(max(at - _VERB_REACH, 1), at + 1)
@@ -76,14 +82,24 @@ def _verbs(words: list[str], patterns: Patterns) -> Iterator[range]:
 
 def _subject(tokens: list[Token], verb: int) -> range | None:
     """The noun phrase ahead of the verb, if it also begins a clause."""
-    stop = verb
-    while stop > max(verb - _VERB_REACH, 0) and tokens[stop - 1].folded in _BEFORE_A_VERB:
+    stop = _before_aside(tokens, verb)
+    while stop > max(verb - _LONGEST_ASIDE, 0) and tokens[stop - 1].folded in _BEFORE_A_VERB:
         stop -= 1
     before = reversed(tokens[max(stop - MOST_WORDS - 1, 0) : stop])
     start = stop - len(list(takewhile(is_content, before)))
     lead = start - 2 if _word(tokens, start - 1) in ENGLISH.articles else start - 1
     begins_clause = lead < 0 or tokens[lead].folded in _BEFORE_A_CLAUSE
     return range(start, stop) if begins_clause and 0 < stop - start <= MOST_WORDS else None
+
+
+def _before_aside(tokens: list[Token], verb: int) -> int:
+    """Step back over ", which is slow," or "(version 2)"."""
+    opening = {",": ",", ")": "("}.get(_word(tokens, verb - 1))
+    for at in range(verb - 2, max(verb - _LONGEST_ASIDE, 0), -1):
+        if tokens[at].text == opening:
+            is_aside = opening == "(" or _word(tokens, at + 1) in ("which", "a", "an")
+            return at if is_aside else verb
+    return verb
 
 
 def _objects(tokens: list[Token], at: int) -> Iterator[range]:

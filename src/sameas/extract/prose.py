@@ -77,8 +77,10 @@ class Prose:
 
     def is_common(self, word: str) -> bool:
         """Tell whether this is an everyday word, or one that the document writes in lower case."""
-        word = word.lower()
-        return word in self._lower_case_words or ENGLISH.is_everyday(word)
+        return self.has_in_lower_case(word) or ENGLISH.is_everyday(word.lower())
+
+    def has_in_lower_case(self, word: str) -> bool:
+        return word.lower() in self._lower_case_words
 
     @cached_property
     def _lower_case_words(self) -> set[str]:

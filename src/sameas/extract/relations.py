@@ -62,8 +62,10 @@ def _fits(pattern: Pattern, sentence: Sentence, first: int, second: int) -> bool
         return False
     if pattern.is_clause:
         return sentence.is_subject(first) and sentence.ends_phrase(second)
-    between = set(sentence.words[first + 1 : second]) - ENGLISH.articles
-    return between != {","} or sentence.is_qualifier(first, second)
+    if sentence.types[first] == sentence.types[second] == "location" and sentence.is_a_side(first):
+        return False
+    is_bare = sentence.word(sentence.before_article(second)) == "," and pattern.core.fullmatch(", ")
+    return not is_bare or sentence.is_qualifier(first, second)
 
 
 def _along_chains(edges: Iterable[_Edge]) -> list[_Edge]:

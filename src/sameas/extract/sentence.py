@@ -6,11 +6,13 @@ from sameas.evidence import Span
 from sameas.extract.english import ENGLISH
 from sameas.extract.found import Found
 from sameas.extract.patterns import NAME
-from sameas.extract.prose import Prose
+from sameas.extract.prose import TOKEN, Prose
 
 REACH = 30
 """The most words that may stand between two related names."""
 
+_MONTH = "<month>"
+"""Keeps "May" apart from the verb, which makes a statement doubtful."""
 _MARKUP = frozenset('`*_"“”[]')
 _INVERSIONS = ("had", "should", "were", "did", "does", "do", "is", "was", "has")
 _BEFORE_A_LIST = ("and", "or", "including", "as", "like", "vs", "against", "between")
@@ -27,7 +29,11 @@ class Sentence:
         self.types: dict[int, str] = {}
 
     def add_words(self, prose: Prose, start: int, end: int) -> None:
-        self.words += (t.folded for t in prose.tokens(start, end) if t.text not in _MARKUP)
+        after_name = start if self.words else -1
+        for token in prose.tokens(start, end):
+            ends_abbreviation = token.text == "." and token.start == after_name  # Acme Inc. is
+            if token.text not in _MARKUP and not ends_abbreviation:
+                self.words.append(_MONTH if token.text == "May" else token.folded)
 
     def add_name(self, index: int, kind: str) -> None:
         self.mentions[len(self.words)] = index
@@ -77,8 +83,12 @@ class Sentence:
         """In "a flaw in Redis affects Acme", the subject is not Redis."""
         if self.word(at + 1) in (",", "("):
             return True
-        before = self._before_article(at)
+        before = self.before_article(at)
         return self.word(before) not in ENGLISH.prepositions
+
+    def is_a_side(self, at: int) -> bool:
+        """In "beaten by Wales in Lyon", Wales takes part, and is not being placed."""
+        return self.word(at - 1) in ("against", "and", "by", "for", "vs", "with")
 
     def ends_phrase(self, at: int) -> bool:
         """In "Acme bought Globex shares", the object is not Globex."""
@@ -87,6 +97,7 @@ class Sentence:
             not following[:1].isalpha()
             or ENGLISH.is_grammar(following)
             or following in ("last", "early", "late")
+            or following in ENGLISH.loose_components  # the `auth` module
             or following.endswith(("ed", "ly"))
         ) and following not in ("'s", NAME)
 
@@ -104,7 +115,7 @@ class Sentence:
         )
 
     def _is_in_list(self, start: int, end: int) -> bool:
-        lead = self._before_article(start)
+        lead = self.before_article(start)
         if self.word(lead) in _BEFORE_A_LIST or (self.word(lead - 1), self.word(lead)) == (
             ")",
             ",",
@@ -118,7 +129,7 @@ class Sentence:
     def _opens_clause(self, start: int, end: int) -> bool:
         following = self.word(end + 1)
         is_verb = following in ENGLISH.auxiliaries or ENGLISH.is_verb(following)
-        return is_verb and self.word(self._before_article(start)) in ENGLISH.prepositions
+        return is_verb and self.word(self.before_article(start)) in ENGLISH.prepositions
 
     def listed_from(self, at: int) -> list[int]:
         """The name at `at`, with the others of a list such as "Redis, Kafka and the scheduler"."""
@@ -133,11 +144,11 @@ class Sentence:
         starts_clause = following in ENGLISH.auxiliaries or following.endswith("ed")
         return [at] if starts_clause else [*members, last]
 
-    def _before_article(self, at: int) -> int:
+    def before_article(self, at: int) -> int:
         return at - 2 if self.word(at - 1) in ENGLISH.articles else at - 1
 
     def _name_before_comma(self, at: int) -> int | None:
-        comma = self._before_article(at)
+        comma = self.before_article(at)
         return comma - 1 if self.word(comma) == "," and self.word(comma - 1) == NAME else None
 
     def _name_after(self, at: int, joint: str) -> int | None:
@@ -157,8 +168,16 @@ def sentences_with_pairs(prose: Prose, mentions: Sequence[Found]) -> Iterator[Se
         if len(inside) > 1:
             sentence, offset = Sentence(span), span.start
             for index in inside:
-                sentence.add_words(prose, offset, mentions[index].start)
-                sentence.add_name(index, mentions[index].type)
-                offset = mentions[index].end
+                if not _is_line_of_work(prose, mentions[index]):
+                    sentence.add_words(prose, offset, mentions[index].start)
+                    sentence.add_name(index, mentions[index].type)
+                    offset = mentions[index].end
             sentence.add_words(prose, offset, span.end)
             yield sentence
+
+
+def _is_line_of_work(prose: Prose, mention: Found) -> bool:
+    if prose.text[mention.start : mention.end].lower() not in ENGLISH.fields:
+        return False
+    following = TOKEN.search(prose.text, mention.end)
+    return following is not None and following[0].lower() in ENGLISH.roles

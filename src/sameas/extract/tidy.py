@@ -35,7 +35,7 @@ def _trim(tokens: list[Token]) -> list[Token]:
     first, last = 0, len(tokens) - 1
     while first <= last and (_is_loose(tokens[first]) or _is_preamble(tokens[first])):
         first += 1
-    while first <= last and _is_loose(tokens[last]):
+    while first <= last and (_is_loose(tokens[last]) or tokens[last].text in ENGLISH.particles):
         last -= 1
     return tokens[first : last + 1]
 
@@ -63,10 +63,7 @@ def _less_affixes(first: Token, last: Token) -> tuple[int, int]:
 
 def _is_name(prose: Prose, tokens: list[Token], kind: str) -> bool:
     words = [token for token in tokens if any(map(str.isalpha, token.text))]
-    if (
-        not 0 < len(words) <= _MOST_WORDS
-        or prose.text[tokens[0].start - 1 : tokens[0].start] == "@"
-    ):
+    if not 0 < len(words) <= _MOST_WORDS or prose.text.endswith(("@", "$"), 0, tokens[0].start):
         return False
     if all(map(_names_nothing, words)) or _is_nationality([word.folded for word in words]):
         return False
@@ -90,12 +87,24 @@ def _is_nationality(words: list[str]) -> bool:
 
 
 def _is_plain_word(prose: Prose, word: Token, kind: str) -> bool:
+    """Judge a name of one word. The less is known of its type, the less doubt it is allowed."""
     if len(word.text) == 1:
-        return word.text.isascii()
-    if word.text.isupper():  # "US" and "WHO" are names; "FREE" is shouted.
-        is_long = len(word.text) > _LONGEST_USUAL_ACRONYM
-        is_common = prose.is_common(word.text) if is_long else ENGLISH.is_everyday(word.folded)
-        return is_common and len(word.text) > 3
-    if word.text.islower() or kind == "other":
+        return word.text.isascii() and (kind != "organisation" or ENGLISH.is_grammar(word.folded))
+    if word.text.isupper():
+        return _is_shouted(prose, word)
+    is_first_name = kind == "person" and word.text == "Will"
+    if (ENGLISH.is_grammar(word.folded) and not is_first_name) or ENGLISH.is_vague(word.folded):
+        return True
+    if kind in ("person", "organisation") and not word.text.islower():
+        return False
+    is_doubtful = kind == "other" or prose.has_in_lower_case(word.text)
+    return word.folded in _COMPASS or (is_doubtful and ENGLISH.is_everyday(word.folded))
+
+
+def _is_shouted(prose: Prose, word: Token) -> bool:
+    """Tell "FREE" and "TOUCHDOWN" from "WHO" and "NASA"."""
+    if len(word.text) <= 3:
+        return ENGLISH.is_grammar(word.folded) and word.text not in ("US", "WHO", "IT")
+    if len(word.text) <= _LONGEST_USUAL_ACRONYM:
         return ENGLISH.is_everyday(word.folded)
-    return ENGLISH.is_grammar(word.folded) or ENGLISH.is_vague(word.folded)
+    return prose.is_common(word.text)

@@ -11,7 +11,7 @@ import numpy as np
 from msgspec import Struct
 from safetensors import SafetensorError, safe_open
 from tokenizers import Tokenizer
-from tokenizers.implementations import BertWordPieceTokenizer
+from tokenizers.implementations.bert_wordpiece import BertWordPieceTokenizer
 
 from sameas.models.bert import BertConfig, Weights, token_classifier_graph
 from sameas.models.card import CARD_FILE, GRAPH_FILE, TOKENIZER_FILE, Card
@@ -100,6 +100,8 @@ def _write_graph(source: Path, config: BertConfig, target: Path) -> None:
                 raise ValueError(f"its weights lack {name}")
             return np.asarray(tensors.get_tensor(stored[name]), dtype=np.float32)
 
+        if len(weights("classifier.bias")) != len(config.id2label):
+            raise ValueError(f"its weights do not fit the {len(config.id2label)} labels it lists")
         target.write_bytes(token_classifier_graph(config, weights).SerializeToString())
 
 

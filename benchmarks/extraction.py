@@ -1,0 +1,296 @@
+"""Measure extraction: speed, memory, agreement with `transformers`, and the patterns' precision.
+
+    python benchmarks/extraction.py [--articles N] [--sample N] [--workers N]
+
+The first run installs PyTorch and `transformers` in `.venv-bench`; sameas itself needs neither.
+"""
+
+import argparse
+import inspect
+import json
+import os
+import random
+import shutil
+import subprocess
+import sys
+import tempfile
+import time
+import venv
+from collections import defaultdict
+from pathlib import Path
+from typing import NamedTuple
+
+from sameas.documents.chunking import split_sentences
+from sameas.documents.reading import KINDS, read
+from sameas.extract.found import Found, longest_first
+from sameas.extract.ner import NerExtractor, type_of
+from sameas.extract.patterns import compile_patterns
+from sameas.extract.prose import Prose
+from sameas.extract.relations import find_relations
+from sameas.schema import default_schema
+from sameas.settings import Settings
+
+ROOT = Path(__file__).resolve().parents[1]
+DATA = Path(os.environ.get("SAMEAS_SHARED", ROOT.parent / "shared")) / "data"
+MODEL = Settings().model
+SEED = 0
+
+# For each of our relation types, the Re-DocRED relations that say the same. "~" marks an inverse.
+GOLD_TYPES = {
+    "ACQUIRED": {"subsidiary", "~owned by", "~parent organization"},
+    "BORN_IN": {"place of birth"},
+    "CHILD_OF": {"father", "mother", "~child"},
+    "CREATED": {"notable work", "~author", "~composer", "~creator", "~developer", "~director",
+                "~manufacturer", "~performer", "~producer", "~screenwriter"},
+    "DIED_IN": {"place of death"},
+    "FOUNDED": {"~founded by"},
+    "LEADS": {"~chairperson", "~head of government", "~head of state"},
+    "LOCATED_IN": {"located in the administrative territorial entity", "country", "continent",
+                   "location", "headquarters location", "located on terrain feature",
+                   "~contains administrative territorial entity"},
+    "MARRIED_TO": {"spouse", "~spouse"},
+    "MEMBER_OF": {"member of", "member of political party", "member of sports team"},
+    "OWNS": {"subsidiary", "~owned by", "~parent organization"},
+    "PART_OF": {"part of", "~has part"},
+    "REPLACES": {"replaces", "follows", "~replaced by", "~followed by"},
+    "SIBLING_OF": {"sibling", "~sibling"},
+    "STUDIED_AT": {"educated at"},
+    "WORKS_FOR": {"employer"},
+}  # fmt: skip
+
+
+class Cost(NamedTuple):
+    seconds: float
+    cpu_seconds: float
+    peak_megabytes: float
+    """Of the largest process, whether a worker or the main one."""
+
+
+class PatternFigures(NamedTuple):
+    linked: int
+    precision: float
+    coverage: float
+    right_type: float
+
+
+def ingest(folder: Path, store: Path, extractor: str, workers: int) -> tuple[Cost, dict]:
+    command = [Path(sys.executable).with_name("sameas"), "ingest", folder, "--store", store]
+    command += ["--extractor", extractor, "--workers", str(workers), "--json"]
+    start = time.perf_counter()
+    with subprocess.Popen(command, stdout=subprocess.PIPE) as process:
+        report = process.stdout.read()
+        _, status, usage = os.wait4(process.pid, 0)
+    seconds = time.perf_counter() - start
+    if status:
+        sys.exit(f"The ingest with {extractor} failed: {report.decode()}")
+    megabytes = usage.ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10)
+    return Cost(seconds, usage.ru_utime + usage.ru_stime, megabytes), json.loads(report)
+
+
+def peer_main() -> None:
+    """Run the `transformers` pipeline on one thread. Its source is sent to the other Python."""
+    import json
+    import sys
+    import time
+
+    import torch
+    from transformers import pipeline
+
+    torch.set_num_threads(1)
+    with open(sys.argv[1], encoding="utf-8") as file:  # noqa: PTH123
+        job = json.load(file)
+    ner = pipeline("ner", model=job["model"], aggregation_strategy="first", stride=32, device="cpu")
+
+    def label(sentences, batch_size):
+        order = sorted(range(len(sentences)), key=lambda at: len(sentences[at]))
+        found = ner([sentences[at] for at in order], batch_size=batch_size)
+        return [
+            [
+                (span["start"], span["end"], span["entity_group"], float(span["score"]))
+                for span in spans
+            ]
+            for _, spans in sorted(zip(order, found, strict=True))
+        ]
+
+    def trial(batch_size):
+        start = time.process_time()
+        label(job["trial"], batch_size)
+        return time.process_time() - start
+
+    trial(8)  # To warm up.
+    batch_size = min((1, 4, 8, 16), key=trial)
+    start, cpu_start = time.perf_counter(), time.process_time()
+    spans = [label(sentences, batch_size) for sentences in job["documents"]]
+    seconds, cpu_seconds = time.perf_counter() - start, time.process_time() - cpu_start
+    json.dump([spans, seconds, cpu_seconds, batch_size], sys.stdout)
+
+
+def peer_python() -> Path:
+    python = ROOT / ".venv-bench" / "bin" / "python"
+    if not python.exists():
+        venv.create(python.parents[1], with_pip=True)
+    if subprocess.run([python, "-c", "import torch, transformers"], capture_output=True).returncode:
+        install = [python, "-m", "pip", "install", "torch==2.13.0", "transformers"]
+        subprocess.run(install, check=True, stdout=sys.stderr)
+    return python
+
+
+def run_peer(sample: list[Prose], texts: list[str], workers: int, scratch: Path):
+    """Return the pipeline's spans, its words a second on all cores, and its words a CPU second.
+
+    Like sameas it gets one process a core, all running at once. Loading the model is not timed.
+    """
+    documents = [
+        [text[span.start : span.end] for span in prose.sentences]
+        for prose, text in zip(sample, texts, strict=True)
+    ]
+    command = [peer_python(), "-c", f"{inspect.getsource(peer_main)}\npeer_main()"]
+    processes = []
+    for worker in range(workers):
+        job = scratch / f"job{worker}.json"
+        share = documents[worker::workers]
+        job.write_text(json.dumps({"model": MODEL, "documents": share, "trial": documents[0][:48]}))
+        processes.append(subprocess.Popen([*command, job], stdout=subprocess.PIPE))
+
+    found: list[list[Found]] = [[] for _ in sample]
+    rate = cpu_total = 0.0
+    for worker, process in enumerate(processes):
+        spans, seconds, cpu_seconds, batch_size = json.loads(process.communicate()[0])
+        print(f"transformers, process {worker + 1}: its best batch size is {batch_size}")
+        rate += count_words(texts[worker::workers]) / seconds
+        cpu_total += cpu_seconds
+        for at, document in zip(range(worker, len(sample), workers), spans, strict=True):
+            found[at] = [
+                Found(sentence.start + start, sentence.start + end, type_of(label), score)
+                for sentence, labelled in zip(sample[at].sentences, document, strict=True)
+                for start, end, label, score in labelled
+            ]
+    return found, rate, count_words(texts) / cpu_total
+
+
+def f1(left, right) -> float:
+    """Agreement between two lists of documents' spans: start, end and type must all be equal."""
+    first, second = (
+        {(at, span.start, span.end, span.type) for at, spans in enumerate(side) for span in spans}
+        for side in (left, right)
+    )
+    return 2 * len(first & second) / (len(first) + len(second))
+
+
+def report_agreement(sample: list[Prose], theirs: list[list[Found]]) -> None:
+    extractor = NerExtractor(MODEL)
+    ours = [extractor.classify(prose) for prose in sample]
+    our_final, their_final = (
+        [extractor.from_spans(*each).mentions for each in zip(sample, side, strict=True)]
+        for side in (ours, theirs)
+    )
+    print(f"F1 agreement with the pipeline's {sum(map(len, theirs)):,} spans (offsets and type):")
+    print(f"  {f1(ours, theirs):.3f}  our classifier's spans, against its spans")
+    print(
+        f"  {f1(our_final, their_final):.3f}  our final mentions, against its spans cleaned up alike"
+    )
+    print(f"  {f1(our_final, theirs):.3f}  our final mentions, against its spans as they are")
+
+
+def check_patterns(path: Path) -> PatternFigures:
+    """Give the patterns Re-DocRED's entities, and compare the pairs they link with its relations.
+
+    Dates and numbers are not names, so they are not given. Their pairs still count in coverage.
+    """
+    patterns = compile_patterns(default_schema())
+    linked = correct = related = typed = right_type = 0
+    for line in path.read_text(encoding="utf-8").splitlines():
+        document = json.loads(line)
+        entity_of = {
+            Found(mention["start"], mention["end"], type_of(entity["type"])): number
+            for number, entity in enumerate(document["entities"])
+            if entity["type"] not in ("TIME", "NUM")
+            for mention in entity["mentions"]
+        }
+        gold = defaultdict(set)
+        for relation in document["relations"]:
+            gold[relation["head"], relation["tail"]].add(relation["type"])
+            gold[relation["tail"], relation["head"]].add("~" + relation["type"])
+
+        mentions = longest_first(entity_of)
+        prose = Prose(document["text"], split_sentences(document["text"]))
+        edges = {
+            (entity_of[mentions[edge.source]], edge.type, entity_of[mentions[edge.target]])
+            for edge in find_relations(prose, mentions, patterns)
+        }
+        pairs = {frozenset((source, target)) for source, _, target in edges}
+        gold_pairs = set(map(frozenset, gold))
+        linked += len(pairs)
+        correct += len(pairs & gold_pairs)
+        related += len(gold_pairs)
+        for source, kind, target in edges:
+            if kind in GOLD_TYPES and (source, target) in gold:
+                typed += 1
+                right_type += not GOLD_TYPES[kind].isdisjoint(gold[source, target])
+    return PatternFigures(linked, correct / linked, correct / related, right_type / typed)
+
+
+def count_words(texts: list[str]) -> int:
+    return sum(len(text.split()) for text in texts)
+
+
+def report_ingests(files: list[Path], workers: int, scratch: Path) -> Cost:
+    """Print the cost of each kind of run, and return that of the full ingest with `ner`."""
+    folder = scratch / "articles"
+    folder.mkdir()
+    for file in files:
+        shutil.copy(file, folder)
+    costs = {}
+    for extractor in ("rules", "ner"):
+        for run in ("full ingest", "nothing changed"):
+            cost, counts = ingest(folder, scratch / f"{extractor}.db", extractor, workers)
+            costs[extractor, run] = cost
+            print(
+                f"{extractor}, {run}: {cost.seconds:.1f} s ({cost.cpu_seconds:.1f} CPU s), "
+                f"{counts['extracted']} extracted, largest process {cost.peak_megabytes:.0f} MB"
+            )
+    return costs["ner", "full ingest"]
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__.partition("\n")[0])
+    parser.add_argument("--articles", type=int, help="ingest only this many (default: all)")
+    parser.add_argument("--sample", type=int, default=20, help="articles given to transformers")
+    parser.add_argument("--workers", type=int, default=os.cpu_count(), help="cores for each side")
+    options = parser.parse_args()
+
+    files = sorted((DATA / "multihop" / "corpus").glob("*.md"))
+    if not files:
+        sys.exit(f"There are no articles under {DATA}. Set SAMEAS_SHARED to the shared folder.")
+    random.Random(SEED).shuffle(files)
+    files = files[: options.articles]
+    texts = [read(file.read_bytes(), KINDS[file.suffix]).text for file in files]
+    sampled = texts[: max(options.sample, options.workers)]
+    sample = [Prose(text, split_sentences(text)) for text in sampled]
+    words = count_words(texts)
+    print(f"{len(files)} articles, {words:,} words, {options.workers} workers, {MODEL}")
+
+    NerExtractor(MODEL).fingerprint()  # Neither side is timed while it downloads or converts.
+    with tempfile.TemporaryDirectory() as scratch:
+        cost = report_ingests(files, options.workers, Path(scratch))
+        theirs, rate, cpu_rate = run_peer(sample, sampled, options.workers, Path(scratch))
+    for unit, our_rate, their_rate in (
+        ("second", words / cost.seconds, rate),
+        ("CPU second", words / cost.cpu_seconds, cpu_rate),
+    ):
+        print(
+            f"Words a {unit}: {our_rate:,.0f} for the whole ingest, {their_rate:,.0f} for the "
+            f"pipeline alone on {len(sample)} articles: {our_rate / their_rate:.1f} times"
+        )
+    report_agreement(sample, theirs)
+
+    figures = check_patterns(DATA / "relations" / "redocred.jsonl")
+    print(
+        f"Patterns on Re-DocRED: {figures.linked} pairs linked, {figures.precision:.1%} of them "
+        f"related ({figures.right_type:.1%} of those with the right type and direction), "
+        f"covering {figures.coverage:.1%} of all related pairs"
+    )
+
+
+if __name__ == "__main__":
+    main()

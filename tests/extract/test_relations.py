@@ -1,0 +1,116 @@
+import msgspec
+import pytest
+
+from benchmarks.extraction import check_patterns
+from sameas.errors import SameasError
+from sameas.extract.rules import RulesExtractor
+from sameas.schema import Schema, default_schema
+
+
+@pytest.mark.parametrize(
+    ("text", "edges"),
+    [
+        ("Ida Roe, chief executive of Siemens, spoke.", ["Ida Roe LEADS Siemens"]),
+        ("We met Siemens CEO Ida Roe.", ["Ida Roe LEADS Siemens"]),
+        ("Ida Roe, a senior analyst at Barclays, agreed.", ["Ida Roe WORKS_FOR Barclays"]),
+        ("We met Google's chief AI scientist Ida Roe.", ["Ida Roe WORKS_FOR Google"]),
+        ("Microsoft has recently acquired GitHub.", ["Microsoft ACQUIRED GitHub"]),
+        ("GitHub was acquired by Microsoft in 2018.", ["Microsoft ACQUIRED GitHub"]),
+        ("GitHub, which Microsoft bought in 2018, grew.", ["Microsoft ACQUIRED GitHub"]),
+        ("Microsoft, a maker of software, bought GitHub.", ["Microsoft ACQUIRED GitHub"]),
+        ("Microsoft (the larger firm) bought GitHub.", ["Microsoft ACQUIRED GitHub"]),
+        (
+            "Google was founded by Larry Page and Sergey Brin.",
+            ["Larry Page FOUNDED Google", "Sergey Brin FOUNDED Google"],
+        ),
+        ("Nokia is based in Espoo.", ["Nokia LOCATED_IN Espoo"]),
+        ("Ida Roe (born 3 May 1970 in Oslo) sings.", ["Ida Roe BORN_IN Oslo"]),
+        ("YouTube is part of Google.", ["YouTube PART_OF Google"]),
+        (
+            "Microsoft bought GitHub and Google bought YouTube.",
+            ["Microsoft ACQUIRED GitHub", "Google ACQUIRED YouTube"],
+        ),
+    ],
+)
+def test_statements(either, text, edges):
+    assert either.edges(text) == edges
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Microsoft has not acquired GitHub.",
+        "Microsoft never acquired GitHub.",
+        "Microsoft could have acquired GitHub.",
+        "It isn't true that Microsoft acquired GitHub.",
+        "She denied that Microsoft acquired GitHub.",
+        "If Microsoft acquires GitHub, we leave.",
+        "Had Microsoft acquired GitHub, we would know.",
+        "Microsoft acquired GitHub?",
+        "A rival of Microsoft acquired GitHub.",
+        "Microsoft acquired GitHub's rival.",
+        "Microsoft bought Tesla shares.",
+        "We met former Siemens CEO Ida Roe.",
+        "Microsoft met GitHub. Google left.",
+        "Microsoft | acquired | GitHub",
+    ],
+)
+def test_what_is_not_stated_gives_no_edge(either, text):
+    assert either.edges(text) == []
+
+
+@pytest.mark.parametrize(
+    ("text", "edges"),
+    [
+        ("She lives in Lyon, France.", ["Lyon LOCATED_IN France"]),
+        (
+            "She lives in Austin, Texas, USA.",
+            ["Austin LOCATED_IN Texas", "Texas LOCATED_IN USA", "Austin LOCATED_IN USA"],
+        ),
+        ("She toured France, Spain and Italy.", []),
+        ("In Paris, France won.", []),
+        ("It airs in France (on cable), Spain (online) and Italy.", []),
+        ("They lost a match against Wales in Lyon.", []),
+    ],
+)
+def test_places(ner, text, edges):
+    assert ner.edges(text) == edges
+
+
+def schema_with(pattern):
+    source = f"""
+        types.person = {{}}
+        words.teaches = ["mentors", "is teaching"]
+        words.loop = ["$loop"]
+        relations.MENTORS.clauses = ["{pattern}"]
+    """
+    return msgspec.toml.decode(source, type=Schema)
+
+
+def test_a_users_own_pattern(reader_of):
+    extractor = RulesExtractor(schema_with("{source} [kindly] $teaches {target}"))
+    assert reader_of(extractor).edges("Ida Roe is teaching Bo Lind.") == ["Ida Roe MENTORS Bo Lind"]
+    assert extractor.fingerprint() != RulesExtractor(default_schema()).fingerprint()
+
+
+@pytest.mark.parametrize(
+    ("pattern", "cause"),
+    [
+        ("{source} mentors", "have the other later"),
+        ("{source} mentors {source}", "have the other later"),
+        ("{source} (mentors {target}", "brackets"),
+        ("{source} $guides {target}", "no list 'guides'"),
+        ("{source} $loop {target}", "refers to itself"),
+        ("{source:robot} mentors {target}", "no entity type 'robot'"),
+    ],
+)
+def test_a_bad_pattern_is_named_with_its_cause(reader_of, pattern, cause):
+    with pytest.raises(SameasError, match=f"of MENTORS.*{cause}"):
+        reader_of(RulesExtractor(schema_with(pattern))).extract("Text.")
+
+
+def test_patterns_agree_with_public_labels(shared):
+    figures = check_patterns(shared / "data/relations/redocred.jsonl")
+    assert figures.precision >= 0.8
+    assert figures.right_type >= 0.8
+    assert figures.coverage >= 0.05

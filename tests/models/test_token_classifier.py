@@ -1,0 +1,36 @@
+import pytest
+
+from sameas.models.cache import converted
+from sameas.models.tags import Tagged, group_tags
+from sameas.models.token_classifier import load
+from sameas.settings import Settings
+
+
+@pytest.mark.parametrize(
+    ("tags", "spans"),
+    [
+        ("B-PER I-PER O B-LOC", [(0, 2, "PER"), (3, 4, "LOC")]),
+        ("B-PER B-PER", [(0, 1, "PER"), (1, 2, "PER")]),
+        ("O I-ORG I-ORG I-LOC", [(1, 3, "ORG"), (3, 4, "LOC")]),
+        ("B-GENE E-GENE I-GENE S-GENE", [(0, 2, "GENE"), (2, 3, "GENE"), (3, 4, "GENE")]),
+        ("CITY CITY O CITY", [(0, 2, "CITY"), (3, 4, "CITY")]),
+        ("O O", []),
+    ],
+)
+def test_tags_group_into_spans(tags, spans):
+    words = [Tagged(at, at + 1, tag, 1.0) for at, tag in enumerate(tags.split())]
+    assert [span[:3] for span in group_tags(words)] == spans
+
+
+def test_texts_of_any_length_keep_their_order_and_offsets():
+    texts = [
+        "😀 Paris is big.",
+        "",
+        "it rained all day long " * 60 + "in Lisbon",
+        "Ask Angela Merkel.",
+    ]
+    results = load(converted(Settings().model)).label(texts)
+    assert [
+        [(text[span.start : span.end], span.label) for span in spans]
+        for text, spans in zip(texts, results, strict=True)
+    ] == [[("Paris", "LOC")], [], [("Lisbon", "LOC")], [("Angela Merkel", "PER")]]
