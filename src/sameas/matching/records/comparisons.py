@@ -144,7 +144,9 @@ class Places(Addresses):
 
     def __init__(self, label: str, prior: priors.Prior, cells: Iterable[str]) -> None:
         super().__init__(label, prior, cells)
-        self._is_code = np.array([len(v.replace(" ", "")) <= _LONGEST_PLACE_CODE for v in self.values])
+        self._is_code = np.array(
+            [len(v.replace(" ", "")) <= _LONGEST_PLACE_CODE for v in self.values]
+        )
 
     def _likeness(self, pairs: Pairs) -> Floats:
         # Whether "DE" is "Germany" cannot be told from the spelling.
@@ -154,6 +156,7 @@ class Places(Addresses):
 
 _BY_KIND: dict[Kind, type[Comparison]] = {
     Kind.IDENTIFIER: Identifiers,
+    Kind.CODE: Identifiers,
     Kind.EMAIL: Contacts,
     Kind.PHONE: Contacts,
     Kind.WEBSITE: Contacts,
@@ -169,7 +172,8 @@ _BY_KIND: dict[Kind, type[Comparison]] = {
 
 def compare_column(header: str, profiles: Profiles, names: Comparison) -> Comparison:
     kind = profiles.kinds[header]
-    comparison = _BY_KIND[kind](header, priors.BY_KIND[kind], profiles.columns[header])
+    prior = priors.of_column(kind, chosen=profiles.columns_are_chosen)
+    comparison = _BY_KIND[kind](header, prior, profiles.columns[header])
     if comparison.identifies and kind is not Kind.DATE:
         comparison.discount_shared_values(names)
     return comparison

@@ -52,5 +52,7 @@ class _Steps:
 
     def _tally(self, counts: Floats) -> Floats:
         above = counts * self._share_above
-        steps = len(LIKENESS)
-        return np.bincount(self._below, counts - above, steps) + np.bincount(self._below + 1, above, steps)
+        tally = np.zeros(len(LIKENESS))
+        tally += np.bincount(self._below, counts - above, len(tally))
+        tally += np.bincount(self._below + 1, above, len(tally))
+        return tally

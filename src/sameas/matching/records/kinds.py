@@ -10,6 +10,8 @@ from sameas.matching.records import values
 
 class Kind(StrEnum):
     IDENTIFIER = "identifier"
+    CODE = "code"
+    """An identifier that only the table vouches for, such as a customer number."""
     EMAIL = "e-mail"
     PHONE = "phone"
     WEBSITE = "website"
@@ -72,9 +74,10 @@ _LASTING = {
 }
 _EVENT = _words(
     "invoice* inv order* transaction* txn payment* paid receipt* amount* amt total subtotal net",
-    "gross qty quantity balance due debit credit rechnung* beleg* *betrag summe menge factu* fattura",
-    "montant importe importo valor bedrag faktur* kwota summa",
+    "gross qty quantity balance due debit credit rechnung* beleg* *betrag summe menge factu*",
+    "fattura montant importe importo valor bedrag faktur* kwota summa",
 )
+_NUMBERING = _words("*id no *nr num *number *nummer numero code key")
 _REMARK = _words(
     "note* comment* remark* memo status created* updated* modified* ref reference file* batch",
     "bemerkung* notiz* remarque* nota* observa* uwagi opmerking*",
@@ -85,6 +88,8 @@ _STREET = re.compile(
 )
 _PHONE = re.compile(r"\+\d[\d ()./-]{7,}|\(\d{2,5}\)[\d .-]{6,}|\d{3}[ ./-]+\d{3}[ .-]\d{4}")
 _CODE = re.compile(r"(?=.*\d)\S+|(?=.*\d{3})[A-Z\d ./-]+|https?://\S+")
+_LONG_INTEGER = re.compile(r"(\d ?){5,}(\.0)?|\d+(\.\d{3}){2,}")
+_YEAR = re.compile(r"[12]\d{3}")
 _LIST = re.compile(r"[^\d,;]+[,;].{6}")
 _WORDS_IN_A_LIST = 5
 _NAMES_TO_TELL_LISTS = 50
@@ -97,6 +102,8 @@ def guess(header: str, cells: Sequence[str]) -> Guess:
     sample = [cell.strip() for cell in cells[:: len(cells) // _SAMPLE + 1]]
     words = values.text(re.sub("(?<=[a-z])(?=[A-Z])", " ", header))
     seen = _by_look(sample)
+    if seen is Kind.NUMBER and _NUMBERING.search(words) and _mostly(str.isdigit, sample):
+        seen = Kind.CODE
     for kind, pattern in _LASTING.items():
         if pattern.search(words) and _could_be(kind, seen, sample):
             return Guess(kind, Stance.LASTING)
@@ -113,9 +120,7 @@ def are_lists(names: Collection[str]) -> bool:
 
     Names that open with a number are left out, as "Phone 12, black, 64 GB" is no "Phone 13".
     """
-    lists = sum(
-        len(name.split()) >= _WORDS_IN_A_LIST and bool(_LIST.match(name)) for name in names
-    )
+    lists = sum(len(name.split()) >= _WORDS_IN_A_LIST and bool(_LIST.match(name)) for name in names)
     return len(names) >= _NAMES_TO_TELL_LISTS and 2 * lists > len(names)
 
 
@@ -131,12 +136,11 @@ def _by_look(cells: Sequence[str]) -> Kind:
     if _mostly(_PHONE.fullmatch, cells):
         return Kind.PHONE
     if _mostly(lambda cell: values.number(cell) is not None, cells):
-        long = _mostly(lambda cell: re.fullmatch(r"\d{5,}", cell.replace(" ", "")), cells)
-        return Kind.IDENTIFIER if long else Kind.NUMBER
+        return Kind.CODE if _mostly(_LONG_INTEGER.fullmatch, cells) else Kind.NUMBER
     if _mostly(lambda cell: _STREET.search(values.address(cell)) and len(cell) < 100, cells):
         return Kind.ADDRESS
     if _mostly(_CODE.fullmatch, cells):
-        return Kind.IDENTIFIER
+        return Kind.CODE
     repeats = 2 * len(set(map(values.text, cells))) <= len(cells)
     return Kind.CATEGORY if repeats and _mostly(lambda c: len(c.split()) < 5, cells) else Kind.TEXT
 
@@ -144,13 +148,14 @@ def _by_look(cells: Sequence[str]) -> Kind:
 def _could_be(kind: Kind, seen: Kind, cells: Sequence[str]) -> bool:
     """Whether the cells bear a header out. A `vat` column may hold amounts, or yes and no."""
     match kind:
-        case Kind.EMAIL | Kind.DATE:
+        case Kind.EMAIL:
             return seen is kind
+        case Kind.DATE:
+            return seen is kind or _mostly(_YEAR.fullmatch, cells)
         case Kind.PHONE:
             return seen is not Kind.DATE and _mostly(values.phone, cells)
         case Kind.IDENTIFIER:
-            amounts = seen is Kind.NUMBER and _mostly(re.compile(r"[.,]\d\d?\b").search, cells)
-            return not amounts and _mostly(lambda cell: len(values.identifier(cell)) > 3, cells)
+            return seen is not Kind.NUMBER and _mostly(re.compile(r"\d.*\d").search, cells)
         case Kind.WEBSITE:
             return _mostly(re.compile(r"\S+\.\S+").fullmatch, cells)
         case Kind.COORDINATE:
@@ -162,7 +167,7 @@ def _could_be(kind: Kind, seen: Kind, cells: Sequence[str]) -> bool:
 def read(kind: Kind, cell: str) -> str:
     """The form in which cells of this kind are equal when they mean the same."""
     match kind:
-        case Kind.IDENTIFIER | Kind.WEBSITE:
+        case Kind.IDENTIFIER | Kind.CODE | Kind.WEBSITE:
             return values.identifier(cell)
         case Kind.EMAIL:
             return values.email(cell)
@@ -171,7 +176,7 @@ def read(kind: Kind, cell: str) -> str:
         case Kind.ADDRESS:
             return values.address(cell)
         case Kind.DATE:
-            return values.date(cell)
+            return cell.strip() if _YEAR.fullmatch(cell.strip()) else values.date(cell)
         case Kind.NUMBER | Kind.COORDINATE:
             number = values.number(cell.replace(",", ".") if kind is Kind.COORDINATE else cell)
             return "" if number is None else repr(number)

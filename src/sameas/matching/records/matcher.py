@@ -16,9 +16,8 @@ from sameas.matching.records.profiles import Profiles
 SURE = 0.7
 DOUBTFUL = 0.05
 _GROUPS_FIT = 0.45
-# Two groups are judged by the fullest few of a sample of their rows.
-_SAMPLED = 32
-_COMPARED = 5
+# A group is judged by a sample of its rows: the fullest of those, and a spread of the others.
+_SAMPLED, _FULLEST, _SPREAD = 32, 2, 6
 
 
 class RecordMatcher:
@@ -31,7 +30,9 @@ class RecordMatcher:
         rows = self._profiles.rows
         found = [(rows[a][0], rows[b][0], p) for a, b, p in self._plausible(self.model.candidates)]
         copied = Pairs.of((at, at) for at, equal in enumerate(rows) if len(equal) > 1)
-        found += ((rows[a][0], row, p) for a, _, p in self._plausible(copied) for row in rows[a][1:])
+        found += (
+            (rows[a][0], row, p) for a, _, p in self._plausible(copied) for row in rows[a][1:]
+        )
         return [Match(a, b, p, sure=p >= SURE) for a, b, p in found if a in names or b in names]
 
     def fits(self, left: Sequence[Name], right: Sequence[Name]) -> bool:
@@ -55,8 +56,9 @@ class RecordMatcher:
     def _sample(self, group: Sequence[Name]) -> tuple[int, ...]:
         index, filled = self._profiles.index, self._profiles.filled
         sampled = group[:: len(group) // _SAMPLED + 1]
-        profiles = dict.fromkeys(at for at in map(index.get, sampled) if at is not None)
-        return tuple(sorted(profiles, key=lambda at: -filled[at])[:_COMPARED])
+        profiles = sorted({at for at in map(index.get, sampled) if at is not None})
+        fullest = sorted(profiles, key=lambda at: -filled[at])[:_FULLEST]
+        return tuple(sorted({*fullest, *profiles[:: len(profiles) // _SPREAD + 1]}))
 
     def _profiles_fit(self, left: tuple[int, ...], right: tuple[int, ...]) -> bool:
         if not (left and right):

@@ -10,10 +10,10 @@ from sameas.matching.records.candidates import find_candidates
 from sameas.matching.records.comparisons import Comparison, compare_column
 from sameas.matching.records.model_numbers import ModelNumbers
 from sameas.matching.records.objections import Objections
-from sameas.matching.records.spellings import ListedNames, Spellings
 from sameas.matching.records.priors import Nature
 from sameas.matching.records.profiles import Profiles
 from sameas.matching.records.rivals import Rivalry, namesake_weights
+from sameas.matching.records.spellings import ListedNames, Spellings
 from sameas.matching.records.weights import Weights
 
 # A weight of this size, for or against, is a real say in a pair.
@@ -49,7 +49,9 @@ class Model:
         self.candidates = find_candidates(profiles, self.comparisons)
         self._packed = self.candidates.packed()
         self._likeness = self._compare(self.candidates)
-        self._rivals = self.weights.learn(self._likeness, Rivalry(self.candidates, profiles.sources))
+        self._rivals = self.weights.learn(
+            self._likeness, Rivalry(self.candidates, profiles.sources)
+        )
         found = self.assess(self.candidates)
         self._rivals += namesake_weights(
             self.candidates,
@@ -85,7 +87,9 @@ class Model:
         return differ | self.ruled_out(found)
 
     def _compare(self, pairs: Pairs) -> Floats:
-        return np.array([compare(pairs) for compare in self.comparisons])
+        likeness = np.array([compare(pairs) for compare in self.comparisons])
+        likeness[0] = np.nan_to_num(likeness[0])  # A name without words is like no other.
+        return likeness
 
 
 def _compare_names(profiles: Profiles) -> list[Comparison]:

@@ -65,9 +65,7 @@ def codes_in(spelling: str) -> list[str]:
 
 def share_a_long_code(left: str, right: str) -> bool:
     """Whether two names have one model number, however each parts it: 010-00715, 01000715."""
-    return any(
-        len(code) >= _LONG and code.replace("0", "") and code in codes_in(right) for code in codes_in(left)
-    )
+    return any(len(code) >= _LONG and code in codes_in(right) for code in codes_in(left))
 
 
 def _run_together(text: str) -> str:

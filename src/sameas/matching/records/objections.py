@@ -24,7 +24,7 @@ class Objections(Comparison):
         self._spellings = spellings
 
     def describe(self, rows: tuple[int, int], likeness: float) -> str:
-        left, right = (self._spellings.names[self.codes[row]] for row in rows)
+        left, right = (self._spellings.names[int(self.codes[row])] for row in rows)
         objection = veto(left, right) or caution(left, right)
         return f"the names differ ({objection.feature if objection else 'one word for another'})"
 

@@ -31,8 +31,9 @@ NAME = Prior((-7.0, -6.0, -4.0, -2.0, 0.0, 2.5))
 MODEL_NUMBERS = Prior((-3.5, -2.5, -1.5, 0.0, 1.5, 2.5))
 VETO = Prior((-6.0, -5.0, -4.0, -2.0, -1.0, 0.0), Nature.VETO)
 
-BY_KIND = {
+_BY_KIND = {
     Kind.IDENTIFIER: Prior((-7.0, -7.0, -5.0, 0.0, 5.0, 9.0), Nature.DECISIVE),
+    Kind.CODE: Prior((-2.0, -2.0, -1.5, 0.0, 4.0, 8.0)),
     Kind.DATE: Prior((-6.0, -6.0, -1.5, 0.0, 2.0, 3.5), Nature.DECISIVE),
     Kind.EMAIL: Prior((-3.0, -3.0, -1.5, 1.0, 4.0, 6.5), Nature.CONTACT),
     Kind.PHONE: Prior((-2.5, -2.5, -1.5, 0.5, 2.5, 4.5), Nature.CONTACT),
@@ -42,8 +43,15 @@ BY_KIND = {
     Kind.COORDINATE: Prior((-6.0, -4.0, -1.0, 2.0, 3.5, 4.5), Nature.AXIS),
     Kind.NUMBER: Prior((-1.0, -1.0, -0.5, 0.0, 0.5, 1.0)),
     Kind.CATEGORY: Prior((-1.0, -0.5, 0.0, 0.1, 0.2, 0.3)),
-    Kind.TEXT: Prior((-2.5, -1.0, 0.5, 1.0, 1.5, 2.0)),
+    Kind.TEXT: Prior((-2.5, -1.7, 0.2, 1.0, 1.5, 2.0)),
 }
+
+
+def of_column(kind: Kind, *, chosen: bool) -> Prior:
+    """A column that the user chose can always keep two rows of one name apart."""
+    weights, nature = _BY_KIND[kind]
+    scale = max(1.0, -3 / weights[0]) if chosen else 1.0
+    return Prior(tuple(weight * scale if weight < 0 else weight for weight in weights), nature)
 
 
 def listed_name(near_copies: float) -> Prior:
@@ -52,5 +60,5 @@ def listed_name(near_copies: float) -> Prior:
     Those of one thing often share under half their text. So little is trusted only as far as
     duplicates abound, which is judged by the share of names that have a near copy.
     """
-    even_odds = max(0.3, 0.75 - 0.7 * near_copies)
+    even_odds = max(1 / 3, 0.75 - 0.7 * near_copies)
     return Prior(tuple(10 * (step - even_odds) for step in LIKENESS))

@@ -22,6 +22,8 @@ FEW_WORDS = 4
 # Short names that bare would join, that might be one, and of which one has words to spare.
 _JOINED, _POSSIBLE, _SHORTENED = 0.95, 0.78, 0.6
 _OWN_WORDS = 0.5
+# The name scorer gives less than this to relatives, who also share a phone.
+_PLAUSIBLE = 0.3
 _UNRELATED = 0.15
 
 
@@ -51,7 +53,8 @@ class Spellings(Comparison):
         for left, right, score, sure in matcher.matches(places.keys()):
             likeness = np.interp(logit(score), priors.NAME.weights, priors.LIKENESS)
             low, high = sorted((places[left], places[right]))
-            found[low, high] = _JOINED if sure else min(float(likeness), _POSSIBLE)
+            if score >= _PLAUSIBLE:
+                found[low, high] = _JOINED if sure else min(float(likeness), _POSSIBLE)
         return found
 
     def _likeness(self, pairs: Pairs) -> Floats:

@@ -6,10 +6,9 @@ from functools import cached_property
 
 from sameas.evidence import ColumnRules, Corpus, Name, Record
 from sameas.ledger.naming import Naming
-from sameas.matching.keys import key
 from sameas.matching.matcher import Matcher
 from sameas.matching.records import values
-from sameas.matching.records.kinds import Kind, are_lists, read
+from sameas.matching.records.kinds import Kind, are_lists
 from sameas.matching.records.roles import Role, assign_roles
 
 
@@ -39,33 +38,26 @@ class Table:
         return assign_roles([values.text(name) for name, _ in rows], columns, self.rules)
 
     @cached_property
+    def compared(self) -> dict[str, Kind]:
+        """The columns that carry weight."""
+        return {header: kind for header, (kind, _) in self.roles.items() if kind != Kind.IGNORED}
+
+    @cached_property
+    def names_are_lists(self) -> bool:
+        """Whether the names are all there is, but each is a record in one cell."""
+        return not self.compared and are_lists({row.spelling for row in self.rows})
+
+    @property
     def names_only(self) -> bool:
-        """Whether the names are all there is to go on, so the rows resolve as bare names."""
-        return not (self.unique_within or self._kinds or self._names_are_lists)
+        """Whether the rows are to be resolved as bare names, since they offer nothing more."""
+        return not (self.unique_within or self.compared or self.names_are_lists)
 
     def matcher(self) -> Matcher:
         # NumPy and SciPy load only once there are rows to score.
         from sameas.matching.records.matcher import RecordMatcher
-        from sameas.matching.records.profiles import Profile, Profiles
+        from sameas.matching.records.profiles import Profiles
 
-        profiles = {
-            row: Profile(
-                key(row.spelling),
-                tuple(read(kind, record.cells[header]) for header, kind in self._kinds.items()),
-                row.type,
-                self.unique_within.get(row, ""),
-            )
-            for row, record in self.rows.items()
-        }
-        return RecordMatcher(Profiles(profiles, self._kinds, names_are_lists=self._names_are_lists))
-
-    @cached_property
-    def _names_are_lists(self) -> bool:
-        return not self._kinds and are_lists({row.spelling for row in self.rows})
-
-    @cached_property
-    def _kinds(self) -> dict[str, Kind]:
-        return {header: kind for header, (kind, _) in self.roles.items() if kind != Kind.IGNORED}
+        return RecordMatcher(Profiles(self))
 
 
 def find_tables(corpus: Corpus, naming: Naming) -> list[Table]:

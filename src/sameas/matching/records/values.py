@@ -42,7 +42,7 @@ def text(cell: str) -> str:
 
 
 def address(cell: str) -> str:
-    parts = _ADDRESS_PART.findall(text(cell).replace("strasse", "str"))
+    parts: list[str] = _ADDRESS_PART.findall(text(cell).replace("strasse", "str"))
     return " ".join(_STREET_WORDS.get(part, part) for part in parts)
 
 

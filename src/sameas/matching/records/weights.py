@@ -36,7 +36,7 @@ class Weights:
         for _ in range(_ROUNDS):
             weights = self(likeness)
             log_odds = weights.sum(axis=0) + overlap
-            chances = expit(log_odds + rivalry.weights(log_odds))
+            chances: Floats = expit(log_odds + rivalry.weights(log_odds))
             overlap = rivalry.overlap(chances)
             # The name's curve holds the odds of a pair, and each other one a likelihood ratio.
             vetoes = self._of[Nature.VETO]
@@ -55,8 +55,9 @@ def _log_odds_overall(chances: Floats) -> float:
 
 def _strongest_each_way(weights: Floats) -> Floats:
     rows = np.arange(len(weights))[:, None]
-    return weights * (rows == np.where(weights > 0, weights.argmax(0), weights.argmin(0)))
+    strongest = np.where(weights > 0, weights.argmax(0), weights.argmin(0))
+    return np.where(rows == strongest, weights, 0.0)
 
 
 def _lowest(weights: Floats) -> Floats:
-    return weights * (np.arange(len(weights))[:, None] == weights.argmin(0))
+    return np.where(np.arange(len(weights))[:, None] == weights.argmin(0), weights, 0.0)
