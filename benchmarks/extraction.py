@@ -186,9 +186,7 @@ def report_agreement(sample: list[Prose], theirs: list[list[Found]]) -> None:
     )
     print(f"F1 agreement with the pipeline's {sum(map(len, theirs)):,} spans (offsets and type):")
     print(f"  {f1(ours, theirs):.3f}  our classifier's spans, against its spans")
-    print(
-        f"  {f1(our_final, their_final):.3f}  our final mentions, against its spans cleaned up alike"
-    )
+    print(f"  {f1(our_final, their_final):.3f}  our final mentions, against its spans tidied alike")
     print(f"  {f1(our_final, theirs):.3f}  our final mentions, against its spans as they are")
 
 

@@ -39,6 +39,7 @@ def test_an_unknown_name_is_refused_with_the_choices():
         ("They met in Paris on Monday, 3 March.", ["Paris"]),
         ("Two Israeli and South Korean firms met some Americans in Berlin.", ["Berlin"]),
         ("She works for the London-based bank.", ["London"]),
+        ("She spoke to Ban Ki-moon.", ["Ban Ki-moon"]),
         ("It was said by Dr. Jane O'Neill.", ["Jane O'Neill"]),
         ("He read Google&#039;s report on Intel &amp; others.", ["Google", "Intel"]),
         ("See https://example.com/Google/Paris or write to Ida.Roe@Example.com.", []),

@@ -2,20 +2,21 @@
 
 from hashlib import sha256
 from importlib.resources import files
+from importlib.resources.abc import Traversable
 
 import msgspec
 
 from sameas.schema import Schema
 
 
-def fingerprint_of(name: str, schema: Schema, *packages: str, model: str = "") -> str:
-    """Digest the patterns, the model, and the code and word lists of this and other packages.
+def fingerprint_of(name: str, schema: Schema, *code: Traversable, model: str = "") -> str:
+    """Digest the patterns, the model, this package's code and word lists, and any further code.
 
     The files themselves stand in for a version number, which someone would forget to raise.
     """
+    package = files("sameas.extract")
+    own = [file for file in package.iterdir() if file.name.endswith((".py", ".toml"))]
     digest = sha256(msgspec.json.encode([schema, model]))
-    for package in ("sameas.extract", *packages):
-        for file in sorted(files(package).iterdir(), key=lambda file: file.name):
-            if file.name.endswith((".py", ".toml")):
-                digest.update(file.read_text(encoding="utf-8").encode())
+    for file in (*sorted(own, key=lambda file: file.name), *code):
+        digest.update(file.read_text(encoding="utf-8").encode())
     return f"{name}-{digest.hexdigest()[:32]}"

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
+from importlib.resources import files
 
 from sameas.evidence import Span
 from sameas.extract.english import ENGLISH
@@ -30,8 +31,8 @@ class NerExtractor:
         return "ner"
 
     def fingerprint(self) -> str:
-        content = converted(self.model).name
-        return fingerprint_of(self.name, self.schema, "sameas.models", model=content)
+        runner = (files("sameas.models") / name for name in ("tags.py", "token_classifier.py"))
+        return fingerprint_of(self.name, self.schema, *runner, model=converted(self.model).name)
 
     def extract(self, text: str, sentences: Sequence[Span]) -> Extraction:
         prose = Prose(text, sentences)

@@ -13,7 +13,13 @@ _MOST_WORDS = 12
 _LONGEST_USUAL_ACRONYM = 5
 # No name spans one of these marks, nor the full stop after a whole word.
 _UNBROKEN = regex.compile(r'(?:(?!(?<=\p{Ll}{4})\.\s)[^\0|`"“”()\[\]{}<>*;—])+')
-_LOWER_CASE_SUFFIX = regex.compile(r"(?:-\p{Ll}{3,})+$|['’](?:ll|d|ve|re|m)$")
+_LOWER_CASE_SUFFIX = regex.compile(
+    r"""(?: - (?: \p{Ll}{2,}ed | \p{Ll}{4,}ing | born | bound | built | centric | compatible
+                | compliant | driven | era | first | free | friendly | heavy | held | led | level
+                | like | made | native | only | ready | run | specific | style | wide ) )+ $
+      | ['’] (?:ll|d|ve|re|m) $""",
+    regex.VERBOSE,
+)
 _LOWER_CASE_PREFIX = regex.compile(r"(?:anti|ex|mid|non|post|pre|pro|then)-(?=\p{Lu})")
 _COMPASS = frozenset({"north", "south", "east", "west", "central", "native"})
 
@@ -56,9 +62,9 @@ def _less_affixes(first: Token, last: Token) -> tuple[int, int]:
     """Leave "London" of "London-based", and "Google" of "ex-Google"."""
     prefix = _LOWER_CASE_PREFIX.match(first.text)
     suffix = _LOWER_CASE_SUFFIX.search(last.text) if not last.text.islower() else None
-    return first.start + len(prefix[0] if prefix else ""), last.end - len(
-        suffix[0] if suffix else ""
-    )
+    start = first.start + prefix.end() if prefix else first.start
+    end = last.start + suffix.start() if suffix else last.end
+    return start, end
 
 
 def _is_name(prose: Prose, tokens: list[Token], kind: str) -> bool:

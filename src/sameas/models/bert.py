@@ -31,7 +31,7 @@ class BertConfig(Struct, frozen=True):
     num_hidden_layers: int
     num_attention_heads: int
     max_position_embeddings: int
-    architectures: tuple[Literal["BertForTokenClassification"], ...] = ()
+    architectures: tuple[str, ...] = ()
     hidden_act: Literal["gelu"] = "gelu"
     position_embedding_type: Literal["absolute"] = "absolute"
     layer_norm_eps: float = 1e-12
@@ -40,20 +40,16 @@ class BertConfig(Struct, frozen=True):
 def token_classifier_graph(config: BertConfig, weights: Callable[[str], Weights]) -> ModelProto:
     """Map `tokens` (batch, length), padded on the right to `lengths` (batch), to `logits`."""
     bert = _Builder(config, weights)
-    hidden = bert.embeddings("tokens")
-    for number in range(config.num_hidden_layers):
-        hidden = bert.layer(hidden, "lengths", f"bert.encoder.layer.{number}")
-    logits = bert.classifier(hidden)
+    logits = bert.classifier(bert.encoder(bert.embeddings("tokens")))
+    return bert.finish(logits, ["B", "L", len(config.id2label)], tokens=["B", "L"], lengths=["B"])
 
-    graph = bert.model.graph
-    graph.name = "bert"
-    graph.node.append(helper.make_node("Identity", [logits], ["logits"]))
-    graph.input.append(helper.make_tensor_value_info("tokens", TensorProto.INT32, ["B", "L"]))
-    graph.input.append(helper.make_tensor_value_info("lengths", TensorProto.INT32, ["B"]))
-    graph.output.append(
-        helper.make_tensor_value_info("logits", TensorProto.FLOAT, ["B", "L", len(config.id2label)])
-    )
-    return bert.model
+
+def pair_classifier_graph(config: BertConfig, weights: Callable[[str], Weights]) -> ModelProto:
+    """The same for a pair of texts as a whole. `segments` tells which one each token is from."""
+    bert = _Builder(config, weights)
+    logits = bert.classifier(bert.pooler(bert.encoder(bert.embeddings("tokens", "segments"))))
+    inputs = {"tokens": ["B", "L"], "segments": ["B", "L"], "lengths": ["B"]}
+    return bert.finish(logits, ["B", len(config.id2label)], **inputs)
 
 
 class _Hidden(NamedTuple):
@@ -73,20 +69,43 @@ class _Builder:
         operator_sets = [helper.make_opsetid("", 17), helper.make_opsetid(_FUSED, 1)]
         self.model = ModelProto(ir_version=8, opset_import=operator_sets)
 
-    def embeddings(self, tokens: str) -> _Hidden:
-        words, positions, segments = (
+    def finish(self, logits: str, shape: list[str | int], **inputs: list[str]) -> ModelProto:
+        graph = self.model.graph
+        graph.name = "bert"
+        graph.node.append(helper.make_node("Identity", [logits], ["logits"]))
+        for name, axes in inputs.items():
+            graph.input.append(helper.make_tensor_value_info(name, TensorProto.INT32, axes))
+        graph.output.append(helper.make_tensor_value_info("logits", TensorProto.FLOAT, shape))
+        return self.model
+
+    def embeddings(self, tokens: str, segments: str = "") -> _Hidden:
+        words, positions, by_segment = (
             self._weights(f"bert.embeddings.{kind}_embeddings.weight")
             for kind in ("word", "position", "token_type")
         )
         norm = "bert.embeddings.LayerNorm"
-        # There is only ever one segment, so its vector is folded into the positions.
-        tables = self._constant(words), self._constant(positions + segments[0])
-        inputs = tokens, "", *tables, "", self._weight(norm), self._bias(norm)
+        if segments:
+            tables = self._constant(words), self._constant(positions), self._constant(by_segment)
+        else:  # The vector of the only segment is folded into the positions.
+            tables = self._constant(words), self._constant(positions + by_segment[0]), ""
+        inputs = tokens, segments, *tables, self._weight(norm), self._bias(norm)
         output = self._node("EmbedLayerNormalization", *inputs, epsilon=self._config.layer_norm_eps)
         self.model.graph.node[-1].output.append("unused_mask")
         return self._damp(output, norm)
 
-    def layer(self, hidden: _Hidden, lengths: str, name: str) -> _Hidden:
+    def encoder(self, hidden: _Hidden) -> str:
+        for number in range(self._config.num_hidden_layers):
+            hidden = self._layer(hidden, "lengths", f"bert.encoder.layer.{number}")
+        return hidden.exact
+
+    def pooler(self, vectors: str) -> str:
+        first = self._node("Gather", vectors, self._constant(np.array(0, np.int64)), axis=1)
+        return self._node("Tanh", self._exact_product(first, "bert.pooler.dense"))
+
+    def classifier(self, vectors: str) -> str:
+        return self._exact_product(vectors, "classifier")
+
+    def _layer(self, hidden: _Hidden, lengths: str, name: str) -> _Hidden:
         projections = [
             self._project(hidden, f"{name}.attention.self.{part}")
             for part in ("query", "key", "value")
@@ -101,10 +120,9 @@ class _Builder:
         output = self._project_by_token(inner, f"{name}.output.dense")
         return self._add_and_norm(hidden, output, f"{name}.output.LayerNorm")
 
-    def classifier(self, hidden: _Hidden) -> str:
-        matrix = self._constant(self._weights("classifier.weight").T)
-        product = self._node("MatMul", hidden.exact, matrix)
-        return self._node("Add", product, self._bias("classifier"))
+    def _exact_product(self, vectors: str, name: str) -> str:
+        matrix = self._constant(self._weights(f"{name}.weight").T)
+        return self._node("Add", self._node("MatMul", vectors, matrix), self._bias(name))
 
     def _add_and_norm(self, hidden: _Hidden, update: str, norm: str) -> _Hidden:
         inputs = self._node("Add", hidden.exact, update), self._weight(norm), self._bias(norm)

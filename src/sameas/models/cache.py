@@ -13,17 +13,17 @@ from pathlib import Path
 
 from platformdirs import user_cache_path
 
-from sameas.models.card import CARD_FILE, GRAPH_FILE, TOKENIZER_FILE
+from sameas.models.card import CARD_FILE, GRAPH_FILE, TOKENIZER_FILE, Architecture
 from sameas.models.errors import ModelUnavailable
 from sameas.models.sources import SOURCE_FILES, download, local_folder
 
 
-def converted(model: str) -> Path:
+def converted(model: str, architecture: Architecture = "BertForTokenClassification") -> Path:
     """Return the folder of a hub name's or a folder's int8 form, making it if need be."""
     folder = local_folder(model)
     root = Path(os.environ.get("SAMEAS_CACHE") or user_cache_path("sameas")) / "models"
     try:
-        reference = root / f"{_digest(_state_of(folder) if folder else model)}.ref"
+        reference = root / f"{_digest(architecture, _state_of(folder) if folder else model)}.ref"
         if ready := _follow(reference):
             return ready
 
@@ -31,7 +31,9 @@ def converted(model: str) -> Path:
 
         root.mkdir(parents=True, exist_ok=True)
         with FileLock(root / "convert.lock"):
-            return _follow(reference) or _install(model, folder or download(model), reference)
+            return _follow(reference) or _install(
+                model, architecture, folder or download(model), reference
+            )
     except OSError as error:
         fix = "Check that the path is accessible (SAMEAS_CACHE moves the cache)"
         raise ModelUnavailable(model, str(error), fix) from error
@@ -48,17 +50,17 @@ def _is_complete(target: Path) -> bool:
     return all((target / name).is_file() for name in (GRAPH_FILE, TOKENIZER_FILE, CARD_FILE))
 
 
-def _install(model: str, source: Path, reference: Path) -> Path:
+def _install(model: str, architecture: Architecture, source: Path, reference: Path) -> Path:
     """Convert beside the target and rename, so that a kill leaves nothing half made in use."""
     from sameas.models.convert import convert
 
-    target = reference.parent / _digest(_content_of(source))
+    target = reference.parent / _digest(architecture, _content_of(source))
     if not _is_complete(target):
         draft = reference.parent / "draft"
         for stale in (draft, target):
             shutil.rmtree(stale, ignore_errors=True)
         draft.mkdir()
-        convert(model, source, draft)
+        convert(model, architecture, source, draft)
         draft.rename(target)
     draft_reference = reference.with_suffix(".draft")
     draft_reference.write_text(target.name)
@@ -84,8 +86,8 @@ def _content_of(folder: Path) -> str:
     return repr(digests)
 
 
-def _digest(text: str) -> str:
-    return hashlib.sha256(f"{_recipe()}{text}".encode()).hexdigest()[:32]
+def _digest(architecture: Architecture, text: str) -> str:
+    return hashlib.sha256(f"{_recipe()}{architecture}{text}".encode()).hexdigest()[:32]
 
 
 @cache

@@ -1,6 +1,7 @@
 """What a converted model consists of."""
 
 from pathlib import Path
+from typing import Literal
 
 import msgspec
 from msgspec import Struct
@@ -8,6 +9,8 @@ from msgspec import Struct
 GRAPH_FILE = "model.onnx"
 TOKENIZER_FILE = "tokenizer.json"
 CARD_FILE = "card.json"
+
+Architecture = Literal["BertForTokenClassification", "BertForSequenceClassification"]
 
 
 class Card(Struct, frozen=True):

@@ -1,4 +1,4 @@
-"""A BERT token classifier's published files, turned into what the runner loads."""
+"""A BERT classifier's published files, turned into what the runner loads."""
 
 # pyright: reportMissingTypeStubs=false, reportUnknownMemberType=false
 # pyright: reportUnknownVariableType=false, reportUnknownArgumentType=false
@@ -13,10 +13,14 @@ from safetensors import SafetensorError, safe_open
 from tokenizers import Tokenizer
 from tokenizers.implementations.bert_wordpiece import BertWordPieceTokenizer
 
-from sameas.models.bert import BertConfig, Weights, token_classifier_graph
-from sameas.models.card import CARD_FILE, GRAPH_FILE, TOKENIZER_FILE, Card
+from sameas.models.bert import BertConfig, Weights, pair_classifier_graph, token_classifier_graph
+from sameas.models.card import CARD_FILE, GRAPH_FILE, TOKENIZER_FILE, Architecture, Card
 from sameas.models.errors import ModelUnavailable
 
+_GRAPHS = {
+    "BertForTokenClassification": token_classifier_graph,
+    "BertForSequenceClassification": pair_classifier_graph,
+}
 _OLD_NAMES = {"LayerNorm.gamma": "LayerNorm.weight", "LayerNorm.beta": "LayerNorm.bias"}
 
 
@@ -29,11 +33,13 @@ class _TokenizerConfig(Struct):
     strip_accents: bool | None = None
 
 
-def convert(model: str, source: Path, target: Path) -> None:
+def convert(model: str, architecture: Architecture, source: Path, target: Path) -> None:
     try:
         config = _read_config(source)
+        if others := sorted(set(config.architectures) - {architecture}):
+            raise ValueError(f"it is a {others[0]}, not a {architecture}")
         cased = _write_tokenizer(source, target / TOKENIZER_FILE)
-        _write_graph(source, config, target / GRAPH_FILE)
+        _write_graph(source, config, architecture, target / GRAPH_FILE)
     except (ValueError, msgspec.DecodeError, SafetensorError) as error:
         fix = "Give a BERT token classifier with safetensors weights"
         raise ModelUnavailable(model, str(error), fix) from error
@@ -89,7 +95,9 @@ def _from_vocabulary(source: Path) -> BertWordPieceTokenizer:
     )
 
 
-def _write_graph(source: Path, config: BertConfig, target: Path) -> None:
+def _write_graph(
+    source: Path, config: BertConfig, architecture: Architecture, target: Path
+) -> None:
     with safe_open(_required(source / "model.safetensors"), framework="numpy") as tensors:
         stored = {_modern_name(name): name for name in tensors.keys()}  # noqa: SIM118
         if "classifier.weight" not in stored or "bert.embeddings.LayerNorm.weight" not in stored:
@@ -102,7 +110,7 @@ def _write_graph(source: Path, config: BertConfig, target: Path) -> None:
 
         if len(weights("classifier.bias")) != len(config.id2label):
             raise ValueError(f"its weights do not fit the {len(config.id2label)} labels it lists")
-        target.write_bytes(token_classifier_graph(config, weights).SerializeToString())
+        target.write_bytes(_GRAPHS[architecture](config, weights).SerializeToString())
 
 
 def _modern_name(name: str) -> str:

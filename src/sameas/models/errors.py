@@ -7,3 +7,4 @@ class ModelUnavailable(SameasError):
             f"Cannot use the model {model}: {cause}. "
             f"{fix}, or pass `--extractor rules`, which needs no model."
         )
+        self.cause = cause

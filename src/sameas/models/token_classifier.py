@@ -10,11 +10,11 @@ from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
-import onnxruntime
 from numpy.typing import NDArray
 from tokenizers import Tokenizer
 
-from sameas.models.card import GRAPH_FILE, TOKENIZER_FILE, read_card
+from sameas.models.card import TOKENIZER_FILE, read_card
+from sameas.models.session import open_session
 from sameas.models.tags import Labelled, Tagged, group_tags
 
 _WINDOW = 128
@@ -40,13 +40,7 @@ class TokenClassifier:
         self.card = read_card(folder)
         self._tokenizer = Tokenizer.from_file(str(folder / TOKENIZER_FILE))
         self._opening, self._closing = self._tokenizer.encode("").ids
-        options = onnxruntime.SessionOptions()
-        options.intra_op_num_threads = options.inter_op_num_threads = 1
-        options.log_severity_level = 3
-        onnxruntime.disable_telemetry_events()
-        self._session = onnxruntime.InferenceSession(
-            folder / GRAPH_FILE, options, providers=["CPUExecutionProvider"]
-        )
+        self._session = open_session(folder)
 
     def label(self, texts: Sequence[str]) -> list[list[Labelled]]:
         """Return the spans of each text, of whatever length.
