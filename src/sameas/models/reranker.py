@@ -1,0 +1,55 @@
+"""A cross-encoder: how well a passage answers a query, judged by reading the two together."""
+
+# pyright: reportMissingTypeStubs=false, reportUnknownMemberType=false
+# pyright: reportUnknownVariableType=false, reportUnknownArgumentType=false
+
+import os
+from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
+from functools import cache
+from pathlib import Path
+
+import numpy as np
+from tokenizers import Tokenizer
+
+from sameas.errors import SameasError
+from sameas.models.cache import converted
+from sameas.models.card import TOKENIZER_FILE, read_card
+from sameas.models.errors import ModelUnavailable
+from sameas.models.session import open_session
+
+MODEL = "cross-encoder/ms-marco-MiniLM-L6-v2"
+
+
+class Reranker:
+    def __init__(self, folder: Path) -> None:
+        self._tokenizer = Tokenizer.from_file(str(folder / TOKENIZER_FILE))
+        self._tokenizer.enable_truncation(read_card(folder).max_tokens)
+        self._session = open_session(folder)
+
+    def scores(self, pairs: Sequence[tuple[str, str]]) -> list[float]:
+        """A logit for each query and passage."""
+        with ThreadPoolExecutor(os.cpu_count()) as threads:
+            return list(threads.map(self._score, pairs))
+
+    def _score(self, pair: tuple[str, str]) -> float:
+        """Alone, since in int8 a score depends on the rest of its batch."""
+        encoding = self._tokenizer.encode(*pair)
+        inputs = {
+            "tokens": np.array([encoding.ids], np.int32),
+            "segments": np.array([encoding.type_ids], np.int32),
+            "lengths": np.array([len(encoding.ids)], np.int32),
+        }
+        return np.asarray(self._session.run(None, inputs)[0]).item()
+
+
+@cache
+def load_reranker(model: str = MODEL) -> Reranker:
+    """Load the model once in each process, downloading and converting it the first time."""
+    try:
+        return Reranker(converted(model, "BertForSequenceClassification"))
+    except ModelUnavailable as error:
+        raise SameasError(
+            f"Cannot use the reranking model {model}: {error.cause}. "
+            "Check the connection to huggingface.co, or search without --rerank."
+        ) from error
