@@ -25,6 +25,10 @@ class RelationType(Struct, frozen=True, forbid_unknown_fields=True):
     """The clauses also join lower-case terms, such as "rate limiter"."""
     transitive: bool = False
     """A chain of these edges also joins its ends."""
+    symmetric: bool = False
+    """Each edge also holds the other way."""
+    inverse: str = ""
+    """The type of the edge that runs back along each of these. It needs no entry of its own."""
 
 
 class Schema(Struct, frozen=True, forbid_unknown_fields=True):
