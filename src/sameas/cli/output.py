@@ -10,6 +10,7 @@ from typing import TypeVar
 import msgspec
 import typer
 
+import sameas
 from sameas.cli.options import DEFAULT_STORE
 
 Report = TypeVar("Report")
@@ -63,7 +64,8 @@ def counted(number: int, noun: str) -> str:
 
 
 def suggest(store: str, *steps: tuple[str, str]) -> None:
-    where = "" if store == DEFAULT_STORE else f" --store {shlex.quote(store)}"
+    # By its name, which has no password.
+    where = "" if store == DEFAULT_STORE else f" --store {shlex.quote(sameas.open(store).name)}"
     section("Next", aligned((f"sameas {command}{where}", why) for command, why in steps))
 
 
