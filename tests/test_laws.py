@@ -35,10 +35,10 @@ files = st.sampled_from("abcde")
 
 
 class History(RuleBasedStateMachine):
-    def __init__(self, policy):
+    def __init__(self, policy, store):
         super().__init__()
         self.scratch = TemporaryDirectory()
-        self.project = Project(self.scratch.name)
+        self.project = Project(self.scratch.name, store)
         self.policy = policy
         self.texts = {}
         self.identities = {}
@@ -152,8 +152,18 @@ class History(RuleBasedStateMachine):
             return {member.name: member for member in MEMBERS.all(tx)}
 
 
-@pytest.mark.parametrize("histories", [3, pytest.param(20, marks=pytest.mark.slow)])
-@pytest.mark.parametrize("policy", ["pinned", "preferred", "fresh"])
-def test_the_laws_hold_after_every_step(policy, histories):
+def check(policy, new_store, histories):
     limits = settings(max_examples=histories, stateful_step_count=12)
-    run_state_machine_as_test(lambda: History(policy), settings=limits)
+    run_state_machine_as_test(lambda: History(policy, new_store()), settings=limits)
+
+
+@pytest.mark.parametrize("policy", ["pinned", "preferred", "fresh"])
+def test_the_laws_hold_after_every_step(policy, new_store):
+    check(policy, new_store, histories=3)
+
+
+@pytest.mark.slow
+@pytest.mark.sqlite_file
+@pytest.mark.parametrize("policy", ["pinned", "preferred", "fresh"])
+def test_the_laws_hold_over_many_histories(policy, new_store):
+    check(policy, new_store, histories=20)

@@ -71,6 +71,7 @@ def test_another_extractor_redoes_every_source_even_one_that_is_gone(project, tm
     assert project.ingest({"extractor": newer}).extracted == 0
 
 
+@pytest.mark.sqlite_file
 def test_secrets_never_reach_the_store_or_the_extractor(project):
     secret = "ghp_" + "a1B2" * 9
     project.ingest(a=f"[Ash] has the token {secret} and [Birch] has none.")
@@ -80,6 +81,7 @@ def test_secrets_never_reach_the_store_or_the_extractor(project):
     assert [text[m["start"] : m["end"]] for m in project.records("mentions")] == ["Ash", "Birch"]
 
 
+@pytest.mark.sqlite_file
 def test_tightening_redaction_cleans_text_ledger_and_history(project):
     project.ingest(a="Write to [quillon@example.org] or to [Ash].", b="[Birch]")
     project.ingest(b="[Birch] again")

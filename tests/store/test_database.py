@@ -1,5 +1,7 @@
 import sqlite3
 from contextlib import closing
+from importlib import import_module
+from pkgutil import iter_modules
 
 import pytest
 from alembic.autogenerate import compare_metadata
@@ -17,8 +19,12 @@ def execute(path, statement):
 
 
 def test_the_migrations_make_the_tables_that_the_code_uses(project):
+    # On PostgreSQL, these stand in for the indexes of primary keys.
+    options = {"include_name": lambda name, *_: not str(name).startswith("hash_")}
+    for module in iter_modules(sameas.store.__path__, "sameas.store."):
+        import_module(module.name)
     with project.store.writing() as tx:
-        assert compare_metadata(MigrationContext.configure(tx), tables.metadata) == []
+        assert compare_metadata(MigrationContext.configure(tx, opts=options), tables.metadata) == []
 
 
 def test_evidence_that_nothing_uses_is_deleted(project):
@@ -42,6 +48,7 @@ def newer(path):
         (lambda path: path.write_text("name,city\n" * 100), "not a database"),
     ],
 )
+@pytest.mark.sqlite_file
 def test_what_is_not_ours_to_read_is_refused_untouched(project, tmp_path, make, cause):
     path = tmp_path / "other" / "given.db"
     path.parent.mkdir()

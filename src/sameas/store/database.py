@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Generator
-from contextlib import AbstractContextManager, contextmanager
+from contextlib import contextmanager
 from pathlib import Path
 
 from sqlalchemy import Connection, column, inspect, select, table
@@ -10,6 +10,7 @@ from sqlalchemy.exc import DBAPIError
 
 from sameas.errors import SameasError
 from sameas.store import migrations
+from sameas.store.postgres import PostgresSchema
 from sameas.store.sqlite import SQLiteFile
 
 
@@ -18,11 +19,11 @@ class Database:
 
     def __init__(self, location: str | Path | None = None) -> None:
         location = location or os.environ.get("SAMEAS_STORE") or "sameas.db"
-        if "://" in str(location):
-            raise SameasError("A store is a SQLite file. Give its path, not a URL.")
-        self._backend = SQLiteFile(location)
+        is_url = "://" in str(location) or "password=" in str(location)
+        self._backend = PostgresSchema(str(location)) if is_url else SQLiteFile(location)
         self._checked = False
         self.name = self._backend.name
+        """Where it is, less any password."""
         self.files = self._backend.files
 
     @contextmanager
@@ -39,10 +40,25 @@ class Database:
         with self._transaction(write=True, wait=wait) as connection:
             yield connection
 
-    def run_lock(self) -> AbstractContextManager[None]:
+    @contextmanager
+    def run_lock(self) -> Generator[None]:
         """Held by the one run that may change documents. Verdicts and readers go on beside it."""
         self._check(create=True)
-        return self._backend.run_lock()
+        with self._explaining_errors(), self._backend.run_lock():
+            yield
+
+    def exists(self) -> bool:
+        return self._checked or self._revision() is not None
+
+    def is_in(self, database: str) -> bool:
+        """Whether its transactions can reach the other tables of that PostgreSQL database."""
+        backend = self._backend
+        return isinstance(backend, PostgresSchema) and backend.server.database == database
+
+    def compact(self) -> None:
+        """Write the store anew, so that nothing deleted lingers in its free space."""
+        with self._explaining_errors(), self._backend.engine.connect() as connection:
+            self._backend.compact(connection.execution_options(isolation_level="AUTOCOMMIT"))
 
     def close(self) -> None:
         self._backend.engine.dispose()
@@ -59,14 +75,13 @@ class Database:
             yield
         except DBAPIError as error:
             raise SameasError(
-                f"Cannot use the store {self.name}: {error.orig}. Check that --store names a "
-                "sameas store, that you may write to it, and that its disk has room."
+                f"Cannot use the store {self.name}: {self._backend.explain(error)}"
             ) from error
 
     def _check(self, *, create: bool) -> None:
         if self._checked:
             return
-        revision = self._revision() if self._backend.exists() else None
+        revision = self._revision()
         if revision is None and not create:
             raise SameasError(
                 f"There is no store at {self.name}. "
@@ -81,6 +96,9 @@ class Database:
 
     def _revision(self) -> str | None:
         """The format of the store, or None if it is empty. Refuse one that is not ours to read."""
+        with self._explaining_errors():
+            if not self._backend.exists():
+                return None
         with self._transaction(write=False) as connection:
             tables = set(inspect(connection).get_table_names())
             if not tables:

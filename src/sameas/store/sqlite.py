@@ -7,6 +7,7 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from sqlalchemy import URL, Connection, Engine, NullPool, create_engine, event
+from sqlalchemy.exc import DBAPIError
 
 from sameas.errors import SameasError
 
@@ -62,6 +63,17 @@ class SQLiteFile:
             yield
         finally:
             lock.release()
+
+    def compact(self, connection: Connection) -> None:
+        connection.exec_driver_sql(f"PRAGMA busy_timeout = {_WAIT_SECONDS * 1000}")
+        connection.exec_driver_sql("VACUUM")
+        connection.exec_driver_sql("PRAGMA wal_checkpoint(TRUNCATE)")
+
+    def explain(self, error: DBAPIError) -> str:
+        return (
+            f"{error.orig}. Check that --store names a sameas store, that you may write to it, "
+            "and that its disk has room."
+        )
 
     def _cannot_write(self, error: OSError) -> SameasError:
         return SameasError(

@@ -1,0 +1,1 @@
+"""A user's PostgreSQL database: reaching it, and reading and writing a table of mentions."""
