@@ -13,6 +13,10 @@ from sameas.schema.types import canonical_types
 from sameas.settings import Redaction
 
 _UNTYPED_LINK = "LINKED_TO"
+# A model falls back on these for nearly anything, and on another of them the next time.
+_VAGUE_TYPES = frozenset(
+    {"artifact", "category", "concept", "content", "data", "entity", "method", "other", "topic"}
+)
 
 
 def names_of(nodes: Sequence[Node], kinds: Collection[Redaction]) -> dict[str, Name]:
@@ -23,6 +27,10 @@ def names_of(nodes: Sequence[Node], kinds: Collection[Redaction]) -> dict[str, N
         for node in nodes
         if node.name.strip() and redact_text(node.name, kinds) == node.name
     }
+
+
+def without_vague_guesses(names: Mapping[str, Name]) -> dict[str, Name]:
+    return {key: Name(n.spelling) if n.type in _VAGUE_TYPES else n for key, n in names.items()}
 
 
 def with_earlier_guesses(names: Mapping[str, Name], earlier: Iterable[Name]) -> dict[str, Name]:

@@ -51,13 +51,14 @@ def merges_of(
     def merge(entity: Ref, group: list[Node]) -> Merge:
         group.sort(key=lambda node: (node.name != entity.name, -degrees[node.key], node))
         kept, *others = group
-        spelled = (node.type for node in group if types[node.type] == entity.type)
+        typed = [node.type for node in group if types[node.type]]
+        fitting = (type for type in typed if entity.type in ("", types[type]))
         duplicates = tuple(
             Duplicate(n.key, n.name, reasons.between(entity, placed[n.key][0], placed[kept.key][0]))
             for n in others
         )
         return Merge(
-            kept.key, kept.name, next(spelled, entity.type or kept.type), entity, duplicates
+            kept.key, kept.name, next(fitting, entity.type or kept.type), entity, duplicates
         )
 
     merges = (merge(entity, group) for entity, group in groups.items() if len(group) > 1)

@@ -11,24 +11,27 @@ from sameas.connectors.nodes import Link, Merge, Node
 from sameas.evidence import Corpus, Name
 from sameas.graph.build import build
 from sameas.graph.model import Entity, Member, Mentions, Ref
-from sameas.ledger.state import Ledger
+from sameas.ledger.entries import Pin
+from sameas.ledger.state import Ledger, Pins
 from sameas.matching.decide import decide
 from sameas.matching.keys import key
+from sameas.matching.pinning import pin_trees
 from sameas.operations.configuring import changed_settings
 from sameas.operations.graphs.evidence import (
     as_documents,
     document_id,
     names_of,
     with_earlier_guesses,
+    without_vague_guesses,
 )
 from sameas.operations.graphs.merges import Reasons, merges_of
 from sameas.operations.handing_in import hand_in, settings_for_handing_in
 from sameas.operations.sources import guard_removals, source_for
-from sameas.settings import Settings
+from sameas.settings import Policy, Settings
 from sameas.store.database import Database
 from sameas.store.documents import Source, load_documents, load_sources
 from sameas.store.graph import MEMBERS, MENTIONS, entities_by_id
-from sameas.store.ledger import load_verdicts
+from sameas.store.ledger import append_entries, load_entries, load_verdicts
 
 _IN_MEMORY = "nodes"
 
@@ -41,6 +44,8 @@ class ForeignGraph(NamedTuple):
     nodes: Sequence[Node]
     links: Sequence[Link] = ()
     guessed_types: bool = True
+    settled: bool = False
+    """It is our own output, so each node is an entity already, even to a store that is new."""
 
 
 class ResolvedNodes(NamedTuple):
@@ -86,8 +91,9 @@ def resolve_nodes(
 
 
 def _resolve_alone(graph: ForeignGraph, settings: Settings) -> ResolvedNodes:
-    names = names_of(graph.nodes, settings.redact)
-    corpus, ledger = _corpus(graph, _IN_MEMORY, names, settings), Ledger()
+    names = _names(graph, settings)
+    corpus = _corpus(graph, _IN_MEMORY, names, settings)
+    ledger = Ledger(_foundings(names, {}) if graph.settled else ())
     built = build(corpus, decide(corpus, ledger, settings.policy).pins, ledger)
     placed = _placed(_IN_MEMORY, names, built.mentions, built.entities)
     return _resolved(graph, placed, built.members, ledger)
@@ -96,7 +102,7 @@ def _resolve_alone(graph: ForeignGraph, settings: Settings) -> ResolvedNodes:
 def _resolve_in_store(
     tx: Connection, graph: ForeignGraph, settings: Settings, name: str | None, allow_removals: bool
 ) -> ResolvedNodes:
-    names, sources = names_of(graph.nodes, settings.redact), load_sources(tx)
+    names, sources = _names(graph, settings), load_sources(tx)
     keys = {key(found.spelling) for found in names.values()}
     name = name or _continued_source(tx, sources.values(), graph, keys)
     source = source_for(sources, graph.location, graph.kind, name)
@@ -107,6 +113,8 @@ def _resolve_in_store(
     if graph.guessed_types:
         known = {found.name for found in earlier} or ledger.judged_names()
         names = with_earlier_guesses(names, known)
+    if graph.settled and settings.policy is Policy.PINNED:
+        append_entries(tx, _foundings(names, Ledger(load_entries(tx)).pins))
 
     corpus = _corpus(graph, source.name, names, settings)
     version, _ = hand_in(tx, source, corpus, settings)
@@ -115,6 +123,17 @@ def _resolve_in_store(
     placed = _placed(source.name, names, mentions, entities.values())
     resolved = _resolved(graph, placed, MEMBERS.where(tx, "entity_id", entities), ledger)
     return resolved._replace(version=version.number, source=source.name)
+
+
+def _names(graph: ForeignGraph, settings: Settings) -> dict[str, Name]:
+    names = names_of(graph.nodes, settings.redact)
+    return without_vague_guesses(names) if graph.guessed_types else names
+
+
+def _foundings(names: Mapping[str, Name], pins: Pins) -> list[Pin]:
+    """An entity for each name that the store knows nothing like."""
+    known = {key(name.spelling) for name in pins}
+    return pin_trees(sorted({n for n in names.values() if key(n.spelling) not in known}), (), pins)
 
 
 def _continued_source(
