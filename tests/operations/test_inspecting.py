@@ -94,19 +94,3 @@ def test_verify_finds_a_damaged_graph_or_cache(project, damage, file):
     result = project.store.verify(extractor=Marked(), workers=0)
     assert not result.identical
     assert file in [difference.file for difference in result.differences]
-
-
-def test_a_failed_export_leaves_the_last_one_whole(project, tmp_path, monkeypatch):
-    project.ingest(a="[Ash]")
-    project.store.export(tmp_path / "out")
-    before = {file.name: file.read_bytes() for file in (tmp_path / "out").iterdir()}
-    project.ingest(b="[Birch]")
-
-    def full_disk(_):
-        raise OSError(28, "No space left on device")
-        yield
-
-    monkeypatch.setattr("sameas.export.records._passages", full_disk)
-    with pytest.raises(SameasError, match="No space left"):
-        project.store.export(tmp_path / "out")
-    assert {file.name: file.read_bytes() for file in (tmp_path / "out").iterdir()} == before

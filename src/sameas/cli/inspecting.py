@@ -12,7 +12,7 @@ from sameas.cli.output import aligned, counted, one_line, report, say, section
 if TYPE_CHECKING:
     from sameas.operations.diff import Diff
     from sameas.operations.explain import Explanation
-    from sameas.operations.show import EntityView, Sighting
+    from sameas.operations.show import EntityView, Relation
     from sameas.operations.status import Status
 
 app = typer.Typer()
@@ -73,18 +73,21 @@ def _print_entity(view: "EntityView") -> None:
         through = f', through "{use.through.spelling}"' if use.through else ""
         why.setdefault(use.name.spelling, use.why + through)
     section("Names", aligned((name, f"{uses[name]:,}×", why[name]) for name in uses))
-    relations = [
-        f"{r.source.name} —{r.type}→ {r.target.name}  ({len(r.evidence)}×)\n"
-        f"      {one_line(r.evidence[0].sentence)}  [{r.evidence[0].document}]"
-        for r in view.relations
-    ]
-    section("Relations", relations)
-    section("Sentences", [f"{quoted(s)}  [{s.document}]" for s in view.sentences], None)
+    section("Relations", [with_grounds(r) for r in view.relations if not r.inferred])
+    section("Inferred relations", [with_grounds(r) for r in view.relations if r.inferred])
+    section("Sentences", [f"{s.quote()}  [{s.document}]" for s in view.sentences], None)
 
 
-def quoted(sighting: "Sighting") -> str:
-    cells = (f"{column}: {cell}" for column, cell in sighting.cells.items() if cell)
-    return one_line(sighting.sentence or "; ".join([sighting.name, *cells]))
+def with_grounds(relation: "Relation") -> str:
+    if relation.inferred:
+        return f"{_arrow(relation)}\n      from {'; '.join(map(_arrow, relation.premises))}"
+    first = relation.evidence[0]
+    quote = f"{one_line(first.sentence)}  [{first.document}]".lstrip()
+    return f"{_arrow(relation)}  ({len(relation.evidence)}×)\n      {quote}"
+
+
+def _arrow(relation: "Relation") -> str:
+    return f"{relation.source.name} —{relation.type}→ {relation.target.name}"
 
 
 @app.command(rich_help_panel=PANEL)

@@ -16,16 +16,29 @@ _LINE_BREAKS = {char.encode(): f"\\u{ord(char):04x}".encode() for char in "\x85\
 @contextmanager
 def staged(folder: Path) -> Generator[Path]:
     """Yield a scratch folder, whose files move into `folder` once all of them are written."""
+    with scratch_in(folder) as scratch:
+        yield scratch
+        for file in sorted(scratch.iterdir()):
+            file.replace(folder / file.name)
+
+
+@contextmanager
+def scratch_in(folder: Path) -> Generator[Path]:
+    """A scratch folder on the same disk as `folder`, so that a move from it is atomic."""
     try:
         folder.mkdir(parents=True, exist_ok=True)
         with TemporaryDirectory(dir=folder, prefix=".sameas-") as scratch:
             yield Path(scratch)
-            for file in sorted(Path(scratch).iterdir()):
-                file.replace(folder / file.name)
     except OSError as error:
         raise SameasError(
-            f"Cannot write to {folder}: {error.strerror}. Choose a place that you can write to."
+            f"Cannot write to {folder}: {error.strerror}. "
+            "Choose a folder that you can write to, on a disk with room."
         ) from error
+
+
+def write_json(path: Path, record: object) -> int:
+    path.write_bytes(msgspec.json.format(msgspec.json.encode(record)) + b"\n")
+    return 1
 
 
 def write_jsonl(path: Path, records: Iterable[object]) -> int:

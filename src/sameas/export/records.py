@@ -1,53 +1,152 @@
-"""The records of each exported file, sorted."""
+"""The records of each exported table, sorted. Their fields are its columns in every format."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from typing import NamedTuple
+from uuid import NAMESPACE_URL, uuid5
 
-from msgspec.structs import asdict
+from msgspec import Struct
+from msgspec.structs import astuple
 
 from sameas.evidence import Corpus
-from sameas.graph.model import Entity, Graph, Mentions
+from sameas.graph.enrichment import Passage
+from sameas.graph.hyperedges import Hyperedge
+from sameas.graph.model import Edge, Graph, Mentions, Redirect
+from sameas.graph.network import Standing
+from sameas.search.bm25 import K1, B, Bm25
+
+DECIMALS = 6
 
 
-def export_records(graph: Graph, corpus: Corpus) -> dict[str, Iterable[object]]:
-    edges = sorted(graph.edges, key=lambda edge: (edge.source, edge.type, edge.target))
-    redirects = sorted(graph.redirects, key=lambda redirect: redirect.id)
+class Records(NamedTuple):
+    kind: type[Struct]
+    rows: Iterable[Struct]
+
+
+class EntityRecord(Struct, gc=False):
+    id: str
+    name: str
+    type: str
+    aliases: tuple[str, ...]
+    local_names: tuple[str, ...]
+    mentions: int
+    documents: int
+    merged_ids: tuple[str, ...]
+    degree: int
+    component: int
+    community: int
+    centrality: float
+
+
+class MentionRecord(Struct, gc=False):
+    document: str
+    start: int | None
+    end: int | None
+    name: str
+    type: str
+    entity_id: str
+
+
+class DocumentRecord(Struct, gc=False):
+    id: str
+    title: str
+    metadata: dict[str, str]
+    text: str
+
+
+class PassageRecord(Struct, gc=False):
+    id: str
+    number: int
+    document: str
+    start: int
+    end: int
+    text: str
+    header: str
+    entity_ids: tuple[str, ...]
+    length: int
+
+
+class Posting(Struct, gc=False):
+    term: str
+    number: int
+    idf: float
+    passages: list[int]
+    counts: list[int]
+
+
+class Bm25Statistics(Struct):
+    k1: float
+    b: float
+    passages: int
+    terms: int
+    average_length: float
+
+
+def entities(graph: Graph, standings: Mapping[str, Standing]) -> Records:
+    rows = (
+        EntityRecord(
+            *(e.id, e.name, e.type, e.aliases, e.local_names, e.mentions, e.documents),
+            e.merged_ids,
+            *astuple(standings[e.id]),
+        )
+        for e in sorted(graph.entities, key=lambda entity: entity.id)
+    )
+    return Records(EntityRecord, rows)
+
+
+def edges(graph: Graph) -> Records:
+    return Records(Edge, sorted(graph.edges, key=lambda edge: edge.triple))
+
+
+def details(corpus: Corpus, graph: Graph, hyperedges: Sequence[Hyperedge]) -> dict[str, Records]:
     return {
-        "entities": map(_entity, sorted(graph.entities, key=lambda entity: entity.id)),
-        "mentions": _mentions(graph.mentions),
-        "edges": edges,
-        "redirects": redirects,
-        "documents": _documents(corpus),
-        "passages": _passages(corpus),
+        "hyperedges": Records(Hyperedge, hyperedges),
+        "mentions": Records(MentionRecord, _mentions(graph.mentions)),
+        "redirects": Records(Redirect, sorted(graph.redirects, key=lambda redirect: redirect.id)),
+        "documents": Records(DocumentRecord, _documents(corpus)),
     }
 
 
-def _entity(entity: Entity) -> object:
-    return {field: value for field, value in asdict(entity).items() if field != "first_name"}
+def index(passages: Sequence[Passage], bm25: Bm25) -> dict[str, Records]:
+    return {
+        "passages": Records(PassageRecord, _passages(passages, bm25)),
+        "postings": Records(Posting, _postings(bm25)),
+    }
 
 
-def _mentions(mentions: Iterable[Mentions]) -> Iterator[object]:
+def statistics(bm25: Bm25) -> Bm25Statistics:
+    average = round(bm25.average_length, DECIMALS)
+    return Bm25Statistics(K1, B, len(bm25.lengths), len(bm25.vocabulary), average)
+
+
+def passage_id(passage: Passage) -> str:
+    """A UUID, as vector databases want one. Changes to other documents leave it alone."""
+    return str(uuid5(NAMESPACE_URL, f"sameas:{passage.document}#{passage.start}"))
+
+
+def _mentions(mentions: Iterable[Mentions]) -> Iterator[MentionRecord]:
     each = [(found, start, end) for found in mentions for start, end in found.offsets]
     each.sort(key=lambda m: (m[0].document, m[1] is None, m[1] or 0, m[2] or 0, m[0].name))
     for found, start, end in each:
-        yield {
-            "document": found.document,
-            "start": start,
-            "end": end,
-            "name": found.name.spelling,
-            "type": found.name.type,
-            "entity_id": found.entity_id,
-        }
+        name = found.name
+        yield MentionRecord(found.document, start, end, name.spelling, name.type, found.entity_id)
 
 
-def _documents(corpus: Corpus) -> Iterator[object]:
+def _documents(corpus: Corpus) -> Iterator[DocumentRecord]:
     for id in sorted(corpus):
         content, record = corpus[id].content, corpus[id].record
         metadata = dict(sorted((record.cells if record else content.metadata).items()))
-        yield {"id": id, "title": content.title, "metadata": metadata, "text": content.text}
+        yield DocumentRecord(id, content.title, metadata, content.text)
 
 
-def _passages(corpus: Corpus) -> Iterator[object]:
-    for id in sorted(corpus):
-        for span in corpus[id].passages:
-            text = corpus[id].content.text[span.start : span.end]
-            yield {"document": id, "start": span.start, "end": span.end, "text": text}
+def _passages(passages: Sequence[Passage], bm25: Bm25) -> Iterator[PassageRecord]:
+    for number, (p, length) in enumerate(zip(passages, bm25.lengths.tolist(), strict=True)):
+        where = p.document, p.start, p.end
+        yield PassageRecord(passage_id(p), number, *where, p.text, p.header, p.entity_ids, length)
+
+
+def _postings(bm25: Bm25) -> Iterator[Posting]:
+    matrix, idf = bm25.postings, bm25.idf.round(DECIMALS).tolist()
+    starts, passages, counts = matrix.indptr.tolist(), matrix.indices.tolist(), matrix.data.tolist()
+    for number, term in enumerate(bm25.vocabulary):
+        row = slice(starts[number], starts[number + 1])
+        yield Posting(term, number, idf[number], passages[row], counts[row])

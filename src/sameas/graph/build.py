@@ -5,15 +5,26 @@ from collections.abc import Collection, Iterable, Mapping
 
 from sameas.evidence import Corpus, Name
 from sameas.graph.citations import cite
+from sameas.graph.completion import Declarations, infer
 from sameas.graph.model import Citation, Edge, Entity, Graph, Member, Mentions, Redirect
 from sameas.ledger.entries import Founding, Join, Rule
 from sameas.ledger.naming import Naming, name_mentions
 from sameas.ledger.overlay import Identity, Overlay
 from sameas.ledger.state import Ledger, Pins
+from sameas.schema import Schema
 
 
-def build(corpus: Corpus, pins: Pins, ledger: Ledger, retired: Iterable[Founding] = ()) -> Graph:
-    """`retired` are the foundings of entities that a regrouping has taken into others."""
+def build(
+    corpus: Corpus,
+    pins: Pins,
+    ledger: Ledger,
+    retired: Iterable[Founding] = (),
+    schema: Schema | None = None,
+) -> Graph:
+    """`retired` are the foundings of entities that a regrouping has taken into others.
+
+    Without a schema, no edge is inferred.
+    """
     naming = name_mentions(corpus, pins, ledger)
     pins = naming.over(pins)
     overlay = Overlay(pins, ledger)
@@ -46,7 +57,10 @@ def build(corpus: Corpus, pins: Pins, ledger: Ledger, retired: Iterable[Founding
         for id, where in documents.items()
     ]
     redirects = [Redirect(old, entity.id) for entity in entities for old in entity.merged_ids]
-    return Graph(entities, members, mentions, _edges(corpus, naming, ids), redirects)
+    edges = _edges(corpus, naming, ids)
+    if schema is not None:
+        edges += infer(edges, _declarations(schema))
+    return Graph(entities, members, mentions, edges, redirects)
 
 
 def _entity(
@@ -89,3 +103,12 @@ def _edges(corpus: Corpus, naming: Naming, ids: Mapping[Name, str]) -> list[Edge
                 citation = cite(document, evidence, relation.sentence, around)
                 citations[source, relation.type, target].add(citation)
     return [Edge(*ends, tuple(sorted(cited))) for ends, cited in citations.items()]
+
+
+def _declarations(schema: Schema) -> Declarations:
+    relations = schema.relations.items()
+    return Declarations(
+        inverses=[(name, type.inverse) for name, type in relations if type.inverse],
+        symmetric=[name for name, type in relations if type.symmetric],
+        transitive=[name for name, type in relations if type.transitive],
+    )

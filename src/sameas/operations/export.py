@@ -1,20 +1,19 @@
 """Writing the graph out."""
 
+from collections.abc import Callable, Iterable
 from pathlib import Path
 
 from msgspec import Struct
 from sqlalchemy import Connection
 
 from sameas.errors import SameasError
-from sameas.export.files import staged, write_jsonl
-from sameas.export.records import export_records
+from sameas.export.folder import replacing_export
 from sameas.operations.run import current
 from sameas.store.database import Database
-from sameas.store.documents import load_corpus
-from sameas.store.graph import load_graph
 from sameas.store.history import latest_version
 
-FORMATS = ("jsonl",)
+FORMATS = ("jsonl", "csv", "parquet", "graphml")
+VECTORS = ("dense", "sparse", "tokens")
 
 
 class ExportReport(Struct, frozen=True):
@@ -24,17 +23,43 @@ class ExportReport(Struct, frozen=True):
     """How many records each file holds."""
 
 
-def export(store: Database, folder: str | Path, *, format: str = "jsonl") -> ExportReport:
-    """Write the latest version. A failure leaves the files of an earlier export whole."""
-    if format.lower() not in FORMATS:
-        raise SameasError(f"There is no format {format!r}. Choose from: {', '.join(FORMATS)}.")
-    with current(store) as tx:
-        return export_snapshot(tx, Path(folder))
+def export(
+    store: Database,
+    folder: str | Path,
+    *,
+    format: str = "jsonl",
+    vectors: str | Iterable[str] = (),
+    progress: Callable[[int, int], None] | None = None,
+) -> ExportReport:
+    """Write the latest version, in place of an earlier export. A failure leaves that one whole.
+
+    `vectors` names those to add for each passage: dense, sparse, tokens.
+    """
+    from sameas.operations.exported import Exported
+
+    format, kinds = _chosen(format, FORMATS, "format"), _kinds_of_vector(vectors)
+    with current(store) as tx, replacing_export(Path(folder)) as draft:
+        exported = Exported(tx, store)
+        files = exported.write(draft, format)
+        if kinds:
+            files |= exported.write_vectors(store, draft, kinds, progress)
+        return ExportReport(latest_version(tx).number, str(folder), files)
 
 
-def export_snapshot(tx: Connection, folder: Path) -> ExportReport:
-    records = export_records(load_graph(tx), load_corpus(tx))
-    with staged(folder) as scratch:
-        paths = {scratch / f"{name}.jsonl": rows for name, rows in records.items()}
-        files = {path.name: write_jsonl(path, rows) for path, rows in paths.items()}
-    return ExportReport(latest_version(tx).number, str(folder), files)
+def export_snapshot(tx: Connection, folder: Path) -> None:
+    """The default export of what `tx` shows, in a new folder, with no cache read or written."""
+    from sameas.operations.exported import Exported
+
+    folder.mkdir()
+    Exported(tx).write(folder, "jsonl")
+
+
+def _kinds_of_vector(vectors: str | Iterable[str]) -> list[str]:
+    given = vectors if isinstance(vectors, str) else ",".join(vectors)
+    return sorted({_chosen(kind, VECTORS, "vector") for kind in given.replace(",", " ").split()})
+
+
+def _chosen(given: str, choices: tuple[str, ...], what: str) -> str:
+    if given.lower() not in choices:
+        raise SameasError(f"There is no {what} {given!r}. Choose from: {', '.join(choices)}.")
+    return given.lower()

@@ -1,19 +1,19 @@
 """One entity: its names, its relations, and where it is mentioned."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 from msgspec import Struct
 from sqlalchemy import Connection
 
 from sameas.evidence import Evidence, Name
 from sameas.graph.citations import cite_offset
-from sameas.graph.model import Citation, Entity, Mentions, Ref
+from sameas.graph.model import Citation, Edge, Entity, Mentions, Ref
 from sameas.ledger.entries import Join
 from sameas.operations.finding import find_entity
 from sameas.operations.run import current
 from sameas.store.database import Database
 from sameas.store.documents import load_corpus
-from sameas.store.graph import EDGES, MEMBERS, MENTIONS, entities_by_id
+from sameas.store.graph import EDGES, MEMBERS, MENTIONS, edges_by_triple, entities_by_id
 
 
 class NameUse(Struct, frozen=True):
@@ -28,6 +28,9 @@ class Relation(Struct, frozen=True):
     type: str
     target: Ref
     evidence: tuple[Citation, ...]
+    inferred: bool = False
+    premises: tuple["Relation", ...] = ()
+    """If it is inferred, the asserted relations that it follows from. They hold the evidence."""
 
 
 class Sighting(Struct, frozen=True):
@@ -39,6 +42,10 @@ class Sighting(Struct, frozen=True):
     at: tuple[int, int] | None = None
     """Where the name stands in the sentence."""
     cells: dict[str, str] = {}
+
+    def quote(self) -> str:
+        cells = (f"{column}: {cell}" for column, cell in self.cells.items() if cell)
+        return " ".join((self.sentence or "; ".join([self.name, *cells])).split())
 
 
 class EntityView(Struct, frozen=True):
@@ -75,11 +82,24 @@ def view(tx: Connection, entity: Entity, sentences: int) -> EntityView:
 
 
 def relations_of(tx: Connection, id: str) -> list[Relation]:
-    """The entity's edges, best attested first."""
+    """The entity's edges, best attested first, and the inferred ones last."""
     edges = [*EDGES.where(tx, "source", [id]), *EDGES.where(tx, "target", [id])]
-    ends = entities_by_id(tx, (end for edge in edges for end in (edge.source, edge.target)))
-    found = [Relation(ends[e.source].ref, e.type, ends[e.target].ref, e.evidence) for e in edges]
-    return sorted(found, key=lambda r: (-len(r.evidence), r.type, r.source.name, r.target))
+    found = as_relations(tx, sorted(edges, key=lambda edge: edge.triple))
+    return sorted(found, key=lambda r: (-len(r.evidence), len(r.premises), r.type, r.source.name))
+
+
+def as_relations(tx: Connection, edges: Sequence[Edge]) -> list[Relation]:
+    """The edges with their entities named, and their premises looked up."""
+    premises = edges_by_triple(tx, {premise for edge in edges for premise in edge.premises})
+    ids = (end for edge in (*edges, *premises.values()) for end in (edge.source, edge.target))
+    ends = entities_by_id(tx, ids)
+
+    def relation(edge: Edge) -> Relation:
+        source, target = ends[edge.source].ref, ends[edge.target].ref
+        grounds = tuple(relation(premises[premise]) for premise in edge.premises)
+        return Relation(source, edge.type, target, edge.evidence, edge.inferred, grounds)
+
+    return [relation(edge) for edge in edges]
 
 
 def sightings(tx: Connection, mentions: Iterable[Mentions], limit: int) -> list[Sighting]:

@@ -1,6 +1,6 @@
 """The graph's tables. They are only ever written as the difference from a new build."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Set
 from hashlib import blake2b
 from typing import Generic, TypeVar
 
@@ -8,7 +8,7 @@ import msgspec
 from sqlalchemy import Connection, Table, select
 
 from sameas.graph.changes import Changes, delta, edge_ends, outlines
-from sameas.graph.model import Edge, Entity, Graph, Member, Mentions, Redirect
+from sameas.graph.model import Edge, Entity, Graph, Member, Mentions, Redirect, Triple
 from sameas.matching.keys import key
 from sameas.store import tables
 from sameas.store.sql import delete_rows, insert_rows, select_rows
@@ -85,6 +85,11 @@ def write_graph(tx: Connection, graph: Graph) -> Changes:
 
 def entities_by_id(tx: Connection, ids: Iterable[str]) -> dict[str, Entity]:
     return {entity.id: entity for entity in ENTITIES.where(tx, "id", set(ids))}
+
+
+def edges_by_triple(tx: Connection, triples: Set[Triple]) -> dict[Triple, Edge]:
+    near = EDGES.where(tx, "source", {triple.source for triple in triples})
+    return {edge.triple: edge for edge in near if edge.triple in triples}
 
 
 def entities_containing(tx: Connection, text: str, limit: int) -> list[Entity]:

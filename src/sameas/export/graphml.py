@@ -1,0 +1,49 @@
+"""GraphML, for Gephi, Cytoscape, yEd and NetworkX."""
+
+import re
+from pathlib import Path
+
+import msgspec
+from lxml.etree import Element, ElementTree, SubElement
+from msgspec.structs import asdict, fields
+
+from sameas.export.records import Records
+
+_NAMESPACE = "http://graphml.graphdrawing.org/xmlns"
+_TYPES: dict[object, str] = {bool: "boolean", int: "long", float: "double"}
+_STRUCTURAL = ("id", "source", "target")
+# XML has no way to write these, not even as a character reference.
+_FORBIDDEN = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
+
+
+def write_graphml(path: Path, nodes: Records, edges: Records) -> int:
+    """Every field becomes an attribute, and a nested one is written as JSON."""
+    root = Element(_tag("graphml"), nsmap={None: _NAMESPACE})
+    parts = {"node": nodes, "edge": edges}
+    for part, records in parts.items():
+        for field in fields(records.kind):
+            if field.name not in _STRUCTURAL:
+                key = {"id": f"{part}_{field.name}", "for": part, "attr.name": field.name}
+                SubElement(root, _tag("key"), key | {"attr.type": _TYPES.get(field.type, "string")})
+
+    graph = SubElement(root, _tag("graph"), edgedefault="directed")
+    for part, records in parts.items():
+        for record in records.rows:
+            element = SubElement(graph, _tag(part))
+            for name, value in asdict(record).items():
+                if name in _STRUCTURAL:
+                    element.set(name, _text(value))
+                else:
+                    SubElement(element, _tag("data"), key=f"{part}_{name}").text = _text(value)
+    with path.open("wb") as file:
+        ElementTree(root).write(file, encoding="UTF-8", xml_declaration=True, pretty_print=True)
+    return len(graph)
+
+
+def _tag(name: str) -> str:
+    return f"{{{_NAMESPACE}}}{name}"
+
+
+def _text(value: object) -> str:
+    text = value if isinstance(value, str) else msgspec.json.encode(value).decode()
+    return _FORBIDDEN.sub("\ufffd", text)

@@ -1,0 +1,95 @@
+"""Which files an export has, and where the records of each come from."""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import cached_property
+from pathlib import Path
+from typing import TypeVar
+
+import msgspec
+
+from sameas.connectors.tables import Table, write_table
+from sameas.connectors.tables.parquet import require_pyarrow
+from sameas.connectors.tables.table import Layout
+from sameas.export import records, vectors
+from sameas.export.arrow import arrow_table
+from sameas.export.files import write_json, write_jsonl
+from sameas.export.graphml import write_graphml
+from sameas.graph.enrichment import Passage, enrich
+from sameas.models.embedder import DIMENSIONS
+from sameas.operations import indexing
+from sameas.operations.assembling import Assembly
+from sameas.search.bm25 import Bm25
+from sameas.store.database import Database
+
+T = TypeVar("T")
+Progress = Callable[[int, int], None]
+
+
+class Exported(Assembly):
+    """Each `write` returns how many records it put in each file."""
+
+    @cached_property
+    def passages(self) -> list[Passage]:
+        return enrich(self.corpus, self.graph)
+
+    @cached_property
+    def bm25(self) -> Bm25:
+        return indexing.bm25_index(self.passages)
+
+    def write(self, folder: Path, format: str) -> dict[str, int]:
+        entities = records.entities(self.graph, self.analysis.standings)
+        edges = records.edges(self.graph)
+        if format == "graphml":
+            files = {"graph.graphml": write_graphml(folder / "graph.graphml", entities, edges)}
+        else:
+            tables = {
+                "entities": entities,
+                "edges": edges,
+                **records.details(self.corpus, self.graph, self.hyperedges),
+                **records.index(self.passages, self.bm25),
+            }
+            paths = {folder / f"{name}.{format}": table for name, table in tables.items()}
+            files = {path.name: _write_table(path, table) for path, table in paths.items()}
+            files["bm25.json"] = write_json(folder / "bm25.json", records.statistics(self.bm25))
+        files["profile.json"] = write_json(folder / "profile.json", self.analysis.profile)
+        return files
+
+    def write_vectors(
+        self, store: Database, folder: Path, kinds: Sequence[str], progress: Progress | None
+    ) -> dict[str, int]:
+        """Always as JSON Lines, which stream: vectors for each token may not fit in memory."""
+        columns: dict[str, Iterable[object]] = {}
+        if "dense" in kinds:
+            dense = indexing.dense_vectors(store, self._tx, self.passages, progress)
+            columns["dense"] = map(vectors.rounded, dense)
+        if "sparse" in kinds:
+            columns["sparse"] = vectors.sparse(self.bm25)
+        if "tokens" in kinds:
+            tokens = indexing.token_vectors(_reporting(self.passages, progress))
+            columns["tokens"] = map(vectors.rounded, tokens)
+        points = vectors.points(self.passages, columns)
+        collection = vectors.collection(kinds, DIMENSIONS)
+        return {
+            "vectors.jsonl": write_jsonl(folder / "vectors.jsonl", points),
+            "collection.json": write_json(folder / "collection.json", collection),
+        }
+
+
+def _write_table(path: Path, table: records.Records) -> int:
+    if path.suffix == ".jsonl":
+        return write_jsonl(path, table.rows)
+    columns = list(table.kind.__struct_fields__)
+    if path.suffix == ".parquet":
+        arrow = arrow_table(require_pyarrow(), table)
+        write_table(Table(columns, [], layout=Layout(arrow=arrow)), path)
+        return len(arrow)
+    rows = msgspec.to_builtins(list(table.rows))
+    write_table(Table(columns, rows), path, for_spreadsheet=True)
+    return len(rows)
+
+
+def _reporting(items: Sequence[T], progress: Progress | None) -> Iterator[T]:
+    for done, item in enumerate(items, 1):
+        yield item
+        if progress:
+            progress(done, len(items))

@@ -1,0 +1,85 @@
+from itertools import pairwise
+
+import networkx
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from sameas.graph.completion import LONGEST_CHAIN, MOST_CHAINS, Declarations, infer
+from sameas.graph.model import Edge
+
+DECLARED = Declarations(
+    inverses=[("child", "parent"), ("in", "holds")],
+    symmetric=["wed", "like"],
+    transitive=["in", "like"],
+)
+
+
+def edges(*statements):
+    return [Edge(*statement.split(), ()) for statement in statements]
+
+
+def said(triple):
+    return f"{triple.source} {triple.type} {triple.target}"
+
+
+def inferred(*statements):
+    return {said(e): [*map(said, e.premises)] for e in infer(edges(*statements), DECLARED)}
+
+
+@pytest.mark.parametrize(
+    ("asserted", "expected"),
+    [
+        pytest.param(["a uses b", "b uses c"], {}, id="undeclared"),
+        pytest.param(["a wed b"], {"b wed a": ["a wed b"]}, id="symmetric"),
+        pytest.param(["a wed b", "b wed a"], {}, id="asserted-wins"),
+        pytest.param(["a child b"], {"b parent a": ["a child b"]}, id="inverse"),
+        pytest.param(["b parent a"], {"a child b": ["b parent a"]}, id="inverse-goes-both-ways"),
+        pytest.param(
+            ["a in b", "c holds b"],
+            {
+                "b holds a": ["a in b"],
+                "b in c": ["c holds b"],
+                "a in c": ["a in b", "c holds b"],
+                "c holds a": ["c holds b", "a in b"],
+            },
+            id="chain-through-an-inverse",
+        ),
+    ],
+)
+def test_what_follows(asserted, expected):
+    assert inferred(*asserted) == expected
+
+
+def test_a_long_chain_is_followed_only_so_far():
+    chain = [f"{n} in {n + 1}" for n in range(2000)]
+    found = infer(edges(*chain), Declarations(transitive=["in"]))
+    assert {int(e.target) - int(e.source) for e in found} == set(range(2, LONGEST_CHAIN + 1))
+
+
+def test_a_hub_does_not_square_the_graph():
+    spokes = [f"s{n} in hub" for n in range(300)] + [f"hub in t{n}" for n in range(20_000)]
+    assert len(infer(edges(*spokes), Declarations(transitive=["in"]))) == 300 * MOST_CHAINS
+
+
+pairs = st.permutations("abcdef").map(lambda nodes: tuple(nodes[:2]))
+
+
+@given(st.lists(pairs, unique=True, max_size=12), st.sampled_from(["in", "like"]))
+def test_a_small_graph_gets_its_whole_closure_by_shortest_chains_in_any_order(links, type):
+    asserted = [Edge(source, type, target, ()) for source, target in links]
+    found = infer(asserted, DECLARED)
+    assert found == infer(reversed(asserted), DECLARED)
+
+    graph = (networkx.Graph if type == "like" else networkx.DiGraph)(links)
+    distances = {
+        (source, target): length
+        for source, lengths in networkx.all_pairs_shortest_path_length(graph)
+        for target, length in lengths.items()
+        if source != target and (source, target) not in links
+    }
+    assert {(e.source, e.target): len(e.premises) for e in found if e.type == type} == distances
+    for edge in found:
+        ends = [{premise.source, premise.target} for premise in edge.premises]
+        assert all(a & b for a, b in pairwise([{edge.source}, *ends, {edge.target}]))
+        assert set(edge.premises) <= {e.triple for e in asserted}
