@@ -1,0 +1,123 @@
+"""A run of 1,000 mentions against a PostgreSQL table of 855,000 real names.
+
+    python -m benchmarks.mentions_table [--seed N]
+
+The run's names are drawn from the same list and left out of the table, so none is there as it is
+spelled and each needs a search. The joins are compared with those of the resolver given every
+name of the table at once. It starts a server of its own, with the default settings.
+"""
+
+import argparse
+import gzip
+import json
+import os
+import random
+import resource
+import time
+from contextlib import contextmanager
+from pathlib import Path
+
+import psycopg
+
+from sameas.evidence import Evidence, Mention, Name
+from sameas.ledger.entries import Founding
+from sameas.ledger.overlay import Overlay
+from sameas.ledger.state import Ledger
+from sameas.matching.extending import extend
+from sameas.operations.mentions.table import MentionsTable
+from sameas.schema import default_schema
+from sameas.schema.types import canonical_types
+from tests.postgres import running_server
+
+SHARED = Path(os.environ.get("SAMEAS_SHARED", Path(__file__).parents[2] / "shared"))
+RUN = 1000
+
+
+def names(seed):
+    with gzip.open(SHARED / "data/scale.jsonl.gz") as lines:
+        rows = [(row["name"], row["type"]) for row in map(json.loads, lines)]
+    types = canonical_types({type for _, type in rows}, default_schema())
+    found = list(dict.fromkeys(Name(spelling, types[type]) for spelling, type in rows))
+    random.Random(seed).shuffle(found)
+    return found[:RUN], found[RUN:]
+
+
+def insert(url, names, run):
+    with psycopg.connect(url) as connection:
+        connection.execute("""
+            CREATE TABLE IF NOT EXISTS entity_mentions (
+                id bigserial PRIMARY KEY, content_item_id bigserial, entity_type text,
+                canonical_name text, confidence real, op_id text,
+                UNIQUE (content_item_id, entity_type, canonical_name))
+        """)
+        statement = "COPY entity_mentions (canonical_name, entity_type, op_id) FROM STDIN"
+        with connection.cursor().copy(statement) as copy:
+            for name in names:
+                copy.write_row((name.spelling, name.type, run))
+
+
+def joins_given_every_name(new, old):
+    pins = {name: Founding(name, str(at), name.type) for at, name in enumerate(old)}
+    corpus = {str(n): Evidence(mentions=(Mention(n.spelling, n.type),)) for n in new}
+    overlay = Overlay(extend(pins, corpus, Ledger()).pins, Ledger())
+    canonicals = {name: overlay.identity(name).name for name in new}
+    return {name: to for name, to in canonicals.items() if to != name.spelling}
+
+
+def cpu_seconds(server):
+    """Of this process, and of the server's sessions that have ended."""
+    pid = (server.folder / "data/postmaster.pid").read_text().split()[0]
+    ticks = Path(f"/proc/{pid}/stat").read_text().split()[15:17]
+    own = resource.getrusage(resource.RUSAGE_SELF)
+    return own.ru_utime + own.ru_stime, sum(map(int, ticks)) / os.sysconf("SC_CLK_TCK")
+
+
+@contextmanager
+def timed(label, server):
+    start, before = time.perf_counter(), cpu_seconds(server)
+    yield
+    wall = time.perf_counter() - start
+    time.sleep(0.5)
+    here, there = (now - then for now, then in zip(cpu_seconds(server), before, strict=True))
+    print(f"{label}: {wall:.1f} s; CPU {here:.1f} s here, {there:.1f} s in the server", flush=True)
+
+
+def joins(report):
+    return {Name(r.name, r.type): r.canonical for r in report.renamed}
+
+
+def compare(label, found, reference):
+    joined = len(found.keys() & reference.keys())
+    same = len(found.items() & reference.items())
+    print(
+        f"{label}: {len(reference)} names join. The prefilter joins {joined} of them "
+        f"({joined / len(reference):.1%}), {same} to the same canonical "
+        f"({same / len(reference):.1%}), and {len(found) - joined} others.",
+        flush=True,
+    )
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--seed", type=int, default=1)
+    new, old = names(parser.parse_args().seed)
+    with running_server("autovacuum=off") as server:
+        url = server.new_database("")
+        table = MentionsTable(url)
+        insert(url, old, "earlier")
+        with timed(f"--prepare on {len(old):,} names", server):
+            table.prepare()
+        insert(url, new, "new")
+        elsewhere = server.new_database("")
+        insert(elsewhere, old, "earlier")
+        insert(elsewhere, new, "new")
+        with timed("The run", server):
+            found = joins(table.resolve("new"))
+        with timed("The run, unprepared", server):
+            unprepared = joins(MentionsTable(elsewhere).resolve("new"))
+    compare("Reading the whole table", found, unprepared)
+    compare("Scoring against every name", found, joins_given_every_name(new, old))
+
+
+if __name__ == "__main__":
+    main()

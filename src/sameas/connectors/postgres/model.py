@@ -1,0 +1,82 @@
+"""A table of mentions as its user describes it, and what is read from it and written to it."""
+
+from typing import Any, NamedTuple
+
+from msgspec import Struct
+
+
+class Columns(Struct, frozen=True):
+    """The column for each role."""
+
+    id: str = "id"
+    doc: str = "content_item_id"
+    type: str = "entity_type"
+    name: str = "canonical_name"
+    confidence: str = "confidence"
+    run: str = "op_id"
+    alias: str = "alias"
+    """This and the next are columns of the table of aliases."""
+    canonical: str = "canonical"
+
+
+class Held(NamedTuple):
+    """A name as the table holds it."""
+
+    tenant: str
+    """The value of the scope column as an SQL literal, or empty if there is no such column."""
+    label: str
+    """Its type, in the table's own spelling."""
+    spelling: str
+    digest: int
+    """The database's hash of the spelling, by which its rows are found."""
+
+
+class Row(NamedTuple):
+    id: Any
+    doc: str | None
+    type: str | None
+    confidence: float | None
+    run: str | None
+    held: Held
+
+
+class Update(Struct, frozen=True):
+    id: str
+    run: str | None
+    old: str
+    new: str
+
+
+class Collapse(Struct, frozen=True):
+    """A row to delete, since another of its document and type has the same canonical."""
+
+    id: str
+    run: str | None
+    doc: str
+    name: str
+    canonical: str
+    survivor: str
+
+
+class Cascade(Struct, frozen=True):
+    """What deleting the collapsed rows does to a table that refers to them."""
+
+    table: str
+    action: str
+    rows: int
+
+
+class DeletedRows(Struct, frozen=True):
+    """Whole rows, with each value as the database writes it in text."""
+
+    table: tuple[str, str]
+    columns: list[str]
+    rows: list[list[str | None]]
+
+
+class Saved(Struct, frozen=True):
+    """All that it takes to undo a change."""
+
+    updates: list[Update]
+    deleted: list[DeletedRows]
+    """A table comes before those that refer to it."""

@@ -1,0 +1,1 @@
+"""Resolving a PostgreSQL table of mentions in place."""
