@@ -5,7 +5,9 @@ from itertools import product
 
 import numpy as np
 from scipy.sparse import csr_array, csr_matrix, hstack
-from sparse_dot_topn import sp_matmul_topn
+from sparse_dot_topn import (  # pyright: ignore[reportMissingTypeStubs]
+    sp_matmul_topn,  # pyright: ignore[reportUnknownVariableType]
+)
 
 from sameas.matching.records.arrays import Indexes, Pairs
 from sameas.matching.records.comparisons import Comparison

@@ -1,14 +1,15 @@
 """How the cells of a column go with the names: the evidence for its role."""
 
 from collections import defaultdict
-from collections.abc import Sequence
-from itertools import pairwise
+from collections.abc import Iterable, Sequence
+from itertools import combinations, pairwise, starmap
 from statistics import fmean
 from typing import NamedTuple
 
 from sameas.matching.records.kinds import Kind
 
 _PAIRS_PER_NAME = 10
+_NAMES_FOR_CHANCE = 60
 _SAME_NUMBER = 1e-4
 
 
@@ -19,30 +20,40 @@ class Tally(NamedTuple):
 
 def steadiness(kind: Kind, names: Sequence[str], cells: Sequence[str]) -> Tally:
     """Over the names that repeat, how far their cells agree: 0 by chance, and 1 always."""
-    by_name: defaultdict[str, list[str]] = defaultdict(list)
-    for name, cell in zip(names, cells, strict=True):
-        if cell:
-            by_name[name].append(cell)
-    repeated = [own for own in by_name.values() if len(own) > 1]
+    by_name = _grouped((name, cell) for name, cell in zip(names, cells, strict=True) if cell)
+    repeated = [own for own in by_name if len(own) > 1]
     if not repeated:
         return Tally(0, 0.0)
-    within = fmean(_agreement(kind, own, _PAIRS_PER_NAME) for own in repeated)
-    chance = _agreement(kind, [own[0] for own in by_name.values()], len(by_name))
-    return Tally(len(repeated), (within - chance) / (1 - chance) if chance < 1 else 0.0)
+    within = fmean(_agreement_within(kind, own) for own in repeated)
+    chance = _agreement_by_chance(kind, [own[0] for own in by_name])
+    return Tally(len(repeated), (within - chance) / (1 - chance))
 
 
 def likeness_of_holders(names: Sequence[str], cells: Sequence[str]) -> Tally:
-    """Over the rows that repeat a value, how many share a word of their name with its last."""
-    holders = sorted((cell, name) for name, cell in zip(names, cells, strict=True) if cell)
-    alike = [_shared_words(a, b) > 0 for (x, a), (y, b) in pairwise(holders) if x == y]
+    """Over the values that repeat, how many belong to names that have a word in common."""
+    by_cell = _grouped((cell, name) for name, cell in zip(names, cells, strict=True) if cell)
+    alike = [all(starmap(_shared_words, pairwise(own))) for own in by_cell if len(own) > 1]
     return Tally(len(alike), fmean(alike) if alike else 0.0)
 
 
-def _agreement(kind: Kind, cells: Sequence[str], most_pairs: int) -> float:
+def _grouped(pairs: Iterable[tuple[str, str]]) -> list[list[str]]:
+    groups: defaultdict[str, list[str]] = defaultdict(list)
+    for key, member in pairs:
+        groups[key].append(member)
+    return list(groups.values())
+
+
+def _agreement_within(kind: Kind, cells: Sequence[str]) -> float:
     # Neighbours may be the lines of one invoice, so the two halves are compared.
     half = len(cells) // 2
-    starts = range(0, len(cells) - half, half // most_pairs + 1)
-    return fmean(_agree(kind, cells[at], cells[at + half]) for at in starts) if half else 0.0
+    starts = range(0, len(cells) - half, half // _PAIRS_PER_NAME + 1)
+    return fmean(_agree(kind, cells[at], cells[at + half]) for at in starts)
+
+
+def _agreement_by_chance(kind: Kind, cells: Sequence[str]) -> float:
+    pairs = list(combinations(cells[:: len(cells) // _NAMES_FOR_CHANCE + 1], 2))
+    # Among few names, those that agree may well be spellings of one. So one pair more differs.
+    return sum(_agree(kind, *pair) for pair in pairs) / (len(pairs) + 1)
 
 
 def _agree(kind: Kind, left: str, right: str) -> float:

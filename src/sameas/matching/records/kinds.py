@@ -52,7 +52,10 @@ def _words(*lines: str) -> re.Pattern[str]:
 # Headers in the commoner languages, transliterated. The first that fits decides.
 _LASTING = {
     Kind.EMAIL: _words("e_mail* mail courriel correo"),
-    Kind.PHONE: _words("*phone* tel tele[fp]on* tlf mobil* movil cell celular handy fax"),
+    Kind.PHONE: _words(
+        "*phone* tel tele[fp]on* tlf mobil* movil cell celular handy fax",
+        "dianhua* shouji* jeonhwa*",
+    ),
     Kind.IDENTIFIER: _words(
         "vat* tax_(id|n*|code) tin ein ssn soc*_sec* passport national_id iban lei duns abn",
         "registration_n* (company|reg)_(no|nr|number) isbn* issn doi orcid ean gtin upc vin npi",
@@ -64,7 +67,7 @@ _LASTING = {
     Kind.COORDINATE: _words("lat latitud* lon lng long long*tud*"),
     Kind.ADDRESS: _words(
         "add?res* addr street *strasse anschrift direccion domicilio calle indirizzo endereco",
-        "morada rue ulica straat osoite",
+        "morada rue ulica straat osoite dizhi zhusuo juso",
     ),
     Kind.PLACE: _words(
         "city town suburb state province county country zip* post*_code location stadt ort plz",
@@ -74,7 +77,7 @@ _LASTING = {
 }
 _EVENT = _words(
     "invoice* inv order* transaction* txn payment* paid receipt* amount* amt total subtotal net",
-    "gross qty quantity balance due debit credit rechnung* beleg* *betrag summe menge factu*",
+    "gross qty quantity due debit credit rechnung* beleg* *betrag summe menge factu*",
     "fattura montant importe importo valor bedrag faktur* kwota summa",
 )
 _NUMBERING = _words("*id no *nr num *number *nummer numero code key")
@@ -87,7 +90,7 @@ _STREET = re.compile(
     r"|(str|weg|platz|gasse|straat|laan|gatan|vej|katu) \d|^(via|calle|rua|ul|ave) .* \d"
 )
 _PHONE = re.compile(r"\+\d[\d ()./-]{7,}|\(\d{2,5}\)[\d .-]{6,}|\d{3}[ ./-]+\d{3}[ .-]\d{4}")
-_CODE = re.compile(r"(?=.*\d)\S+|(?=.*\d{3})[A-Z\d ./-]+|https?://\S+")
+_CODE = re.compile(r"(?=.*\d)[!-~]+|(?=.*\d{3})[A-Z\d ./-]+|https?://\S+")
 _LONG_INTEGER = re.compile(r"(\d ?){5,}(\.0)?|\d+(\.\d{3}){2,}")
 _YEAR = re.compile(r"[12]\d{3}")
 _LIST = re.compile(r"[^\d,;]+[,;].{6}")

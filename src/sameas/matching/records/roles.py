@@ -97,7 +97,8 @@ def _lasting(kind: Kind, names: Sequence[str], cells: Sequence[str], *, events: 
         shared, alike = likeness_of_holders(names, cells)
         if shared >= _MANY and alike < _SELDOM:
             return Role(Kind.PLACE, "unlike names share its values, as staff share an employer")
-    elif events:
+    elif kind is Kind.PLACE and events and 2 * len(set(names)) <= len(names):
+        # It may be where each event took place.
         repeated, agreement = steadiness(kind, names, cells)
         if repeated >= _FEW and agreement < _SELDOM:
             return _VARIES

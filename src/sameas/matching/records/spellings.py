@@ -48,6 +48,8 @@ class Spellings(Comparison):
     def _match_bare_names(self) -> dict[tuple[int, int], float]:
         """The likeness that gives each pair the odds that the name scorer gives it."""
         places = {name: at for at, name in enumerate(self.names) if name.spelling}
+        if len(places) < 2:
+            return {}
         matcher = NameMatcher(places.keys(), {}, name_mentions({}, {}, Ledger()))
         found: dict[tuple[int, int], float] = {}
         for left, right, score, sure in matcher.matches(places.keys()):

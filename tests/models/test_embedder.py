@@ -1,0 +1,48 @@
+import sys
+
+import numpy as np
+import pytest
+
+from sameas.errors import MissingExtra, SameasError
+from sameas.models.embedder import DIMENSIONS, embed, load_embedder
+
+TEXTS = [
+    "Reviews code for bugs",
+    "Finds faults in source code",
+    "A recipe for leek soup " * 200,
+    "",
+]
+
+
+@pytest.fixture(scope="module")
+def model():
+    return load_embedder()
+
+
+def test_vectors_are_units_that_follow_meaning(model):
+    vectors = embed(model, TEXTS)
+    assert np.linalg.norm(vectors, axis=1) == pytest.approx(1, abs=1e-6)
+    assert vectors[0] @ vectors[1] > vectors[0] @ vectors[2] + 0.3
+
+
+def test_other_texts_and_their_order_change_no_vector(model):
+    vectors = embed(model, TEXTS)
+    assert (embed(model, [*TEXTS[::-1], TEXTS[0]]) == [*vectors[::-1], vectors[0]]).all()
+    assert embed(model, TEXTS[:1])[0] == pytest.approx(vectors[0], abs=1e-6)
+
+
+def test_no_texts_give_no_vectors(model):
+    assert embed(model, []).shape == (0, DIMENSIONS)
+
+
+def test_a_missing_extra_is_named(monkeypatch):
+    monkeypatch.setitem(sys.modules, "fastembed", None)
+    with pytest.raises(MissingExtra, match=r"\[embeddings\]"):
+        load_embedder()
+
+
+def test_a_model_that_cannot_be_had_gives_cause_and_fix(monkeypatch, tmp_path):
+    monkeypatch.setenv("FASTEMBED_CACHE_PATH", str(tmp_path))
+    monkeypatch.setenv("HF_HUB_OFFLINE", "1")
+    with pytest.raises(SameasError, match=r"all-MiniLM-L6-v2.*Check the connection"):
+        load_embedder()
