@@ -10,16 +10,20 @@ if TYPE_CHECKING:
     from sameas.extract.protocol import Extraction, Extractor
     from sameas.library import Store, open, resolve
     from sameas.operations.components import ComponentMetadata, EntityResolver
+    from sameas.operations.judging import EndpointJudge, Judge, Side
 
 __all__ = [
     "ComponentMetadata",
+    "EndpointJudge",
     "EntityResolver",
     "Extraction",
     "Extractor",
+    "Judge",
     "Mention",
     "Name",
     "Relation",
     "SameasError",
+    "Side",
     "Span",
     "Store",
     "open",
@@ -32,6 +36,9 @@ _LATE = {
     "EntityResolver": "operations.components",
     "Extraction": "extract.protocol",
     "Extractor": "extract.protocol",
+    "EndpointJudge": "operations.judging",
+    "Judge": "operations.judging",
+    "Side": "operations.judging",
     "Store": "library",
     "open": "library",
     "resolve": "library",

@@ -13,6 +13,10 @@ class Skipped(SameasError):
     """One input holds nothing to read. That is no failure."""
 
 
+class ModelUnavailable(SameasError):
+    """A model cannot be downloaded or loaded."""
+
+
 class MissingExtra(SameasError):
     def __init__(self, purpose: str, extra: str) -> None:
         super().__init__(

@@ -9,12 +9,24 @@ from sameas.operations import (
     export,
     ingest,
     ledger_files,
+    purge,
+    retract,
     show,
     status,
     verdicts,
     verify,
 )
 from sameas.operations import resolve as resolving
+from sameas.operations.review import (
+    answers,
+    calibration,
+    cards,
+    drift,
+    near_misses,
+    questions,
+    remarks,
+    spreadsheets,
+)
 from sameas.store.database import Database
 
 
@@ -39,6 +51,22 @@ class Store(Database):
     ignore = verdicts.ignore
     undo = verdicts.undo
     log = verdicts.log
+
+    retract = retract.retract
+    purge = purge.purge
+
+    questions = questions.questions
+    connections = cards.connections
+    answer = answers.answer
+    near_misses = near_misses.near_misses
+    calibrate = calibration.calibrate
+    drift = drift.drift
+    propose = remarks.propose
+    wish = remarks.wish
+    wishes = remarks.wishes
+    export_questions = spreadsheets.export_questions
+    import_answers = spreadsheets.import_answers
+    import_aliases = spreadsheets.import_aliases
 
     export_ledger = ledger_files.export_ledger
     import_ledger = ledger_files.import_ledger

@@ -4,6 +4,9 @@ from enum import StrEnum
 
 from msgspec import Struct
 
+JUDGE_BUDGET = 100
+"""The most calls to a judge in one run, unless the run says otherwise."""
+
 
 class Policy(StrEnum):
     """What a run may do to the entities that exist already."""
@@ -27,3 +30,5 @@ class Settings(Struct, frozen=True):
     model: str = "dslim/bert-base-NER"
     policy: Policy = Policy.PINNED
     redact: frozenset[Redaction] = frozenset({Redaction.SECRETS, Redaction.CARDS})
+    floor: float = 0.85
+    """The cosine from which two names are asked about."""

@@ -6,8 +6,9 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 import sameas
-from sameas.cli import options
+from sameas.cli import judging, options
 from sameas.cli.output import counted, progress_bar, report, say, section, suggest
+from sameas.settings import JUDGE_BUDGET
 
 if TYPE_CHECKING:
     from sameas.operations.committing import Tally
@@ -32,6 +33,9 @@ def ingest(
     source: options.SourceOption = None,
     workers: options.WorkersOption = None,
     allow_removals: options.AllowRemovalsOption = False,
+    judge: judging.UrlOption = None,
+    judge_model: judging.ModelOption = None,
+    judge_budget: judging.BudgetOption = JUDGE_BUDGET,
     store: options.StoreOption = options.DEFAULT_STORE,
     json: options.JsonOption = False,
 ) -> None:
@@ -46,10 +50,12 @@ def ingest(
             redact=redact,
             workers=workers,
             allow_removals=allow_removals,
+            judge=judging.judge_at(judge, judge_model),
+            judge_budget=judge_budget,
             progress=progress,
         )
     report(result, json, lambda result: _print_ingest(result, store))
-    raise typer.Exit(1 if result.failed else 0)
+    raise typer.Exit(1 if result.failed or (result.judged and result.judged.failed) else 0)
 
 
 def _print_ingest(result: "IngestReport", store: str) -> None:
@@ -61,6 +67,7 @@ def _print_ingest(result: "IngestReport", store: str) -> None:
     documents = counted(totals.documents, "document")
     say(f"{result.source}: {files or 'no files'}; {result.extracted:,} extracted.", bold=True)
     say(f"Version {result.version} has {entities} and {edges}, from {documents}.")
+    judging.print_judged(result.judged)
     for outcome, most in (("skipped", 20), ("failed", None)):
         lines = [f"{p.document}: {p.reason}" for p in result.problems if p.outcome == outcome]
         section(outcome.capitalize(), lines, most)
@@ -68,6 +75,7 @@ def _print_ingest(result: "IngestReport", store: str) -> None:
         store,
         ("diff", "what the last run changed"),
         ("show NAME", "an entity, with its names, relations and sentences"),
+        ("review", "answer a few questions on what may be one thing"),
         ("export FOLDER", "the graph as JSON Lines"),
     )
 

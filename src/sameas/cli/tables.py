@@ -6,8 +6,9 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 import sameas
-from sameas.cli import options
+from sameas.cli import judging, options
 from sameas.cli.output import aligned, counted, report, say, section
+from sameas.settings import JUDGE_BUDGET
 
 if TYPE_CHECKING:
     from sameas.operations.resolve import ResolveReport
@@ -53,6 +54,9 @@ def resolve(
     redact: options.RedactOption = None,
     source: options.SourceOption = None,
     allow_removals: options.AllowRemovalsOption = False,
+    judge: judging.UrlOption = None,
+    judge_model: judging.ModelOption = None,
+    judge_budget: judging.BudgetOption = JUDGE_BUDGET,
     no_store: Annotated[bool, typer.Option("--no-store", help="Remember nothing.")] = False,
     store: options.StoreOption = options.DEFAULT_STORE,
     json: options.JsonOption = False,
@@ -85,8 +89,11 @@ def resolve(
         policy=policy,
         redact=redact,
         allow_removals=allow_removals,
+        judge=judging.judge_at(judge, judge_model),
+        judge_budget=judge_budget,
     )
     report(result.report, json, lambda result: _print_resolved(result, out, golden))
+    raise typer.Exit(1 if result.report.judged and result.report.judged.failed else 0)
 
 
 def _print_resolved(result: "ResolveReport", out: Path | None, golden: Path | None) -> None:
@@ -96,6 +103,7 @@ def _print_resolved(result: "ResolveReport", out: Path | None, golden: Path | No
             f"Source {result.source}, version {result.version}: "
             f"{result.new:,} new, {result.changed:,} changed, {result.gone:,} gone."
         )
+    judging.print_judged(result.judged)
     if result.unnamed:
         say(f"No entity, as the name is empty or ignored: {counted(result.unnamed, 'row')}.")
     if result.above_header:

@@ -1,11 +1,14 @@
 """The lines of the ledger. They refer to names, so they mean the same in any store."""
 
 from enum import StrEnum
+from typing import Literal
 
 from msgspec import Struct
 from msgspec.structs import astuple
 
 from sameas.evidence import UNTYPED, Name
+
+Answer = Literal["same", "different", "unsure"]
 
 
 class Rule(StrEnum):
@@ -67,14 +70,20 @@ class Signature(Struct, frozen=True, omit_defaults=True):
         return f"verdict {self.id}, by {self.by} on {self.at[:10]}"
 
 
+class Asked(Struct, frozen=True, omit_defaults=True):
+    """How the question that a verdict answered had scored, to calibrate by."""
+
+    score: float | None = None
+    cosine: float | None = None
+
+
 class Same(_Line, frozen=True, tag="same"):
     """The two names are one thing, and the entity of `left` survives."""
 
     left: Name
     right: Name
     signed: Signature
-    score: float | None = None
-    """That of the question which this answered, if it did."""
+    asked: Asked | None = None
 
     def __str__(self) -> str:
         return f"{self.left} is the same as {self.right}"
@@ -84,7 +93,7 @@ class Apart(_Line, frozen=True, tag="apart"):
     left: Name
     right: Name
     signed: Signature
-    score: float | None = None
+    asked: Asked | None = None
 
     def __str__(self) -> str:
         return f"{self.left} is not {self.right}"
@@ -118,14 +127,35 @@ class Ignore(_Line, frozen=True, tag="ignore"):
         return f"{self.name} is not an entity"
 
 
+class Retraction(_Line, frozen=True, tag="retract"):
+    """A document is kept out of the graph, under this id or with this content."""
+
+    document: str
+    digest: str
+    signed: Signature
+
+    def __str__(self) -> str:
+        return f"{self.document} is retracted"
+
+
+class Redecided(_Line, frozen=True, tag="redecided"):
+    """The pin that stands in for one that rested on a retracted document alone."""
+
+    pin: Founding | Join
+    signed: Signature
+
+    def __str__(self) -> str:
+        return f"{self.pin.name} leaves the entity that only the document tied it to"
+
+
 class SetAside(_Line, frozen=True, tag="set aside"):
     """A question that is not asked again. It holds nothing apart."""
 
     left: Name
     right: Name
     signed: Signature
-    score: float | None = None
-    """Absent if the question was skipped, and so tells nothing about its score."""
+    asked: Asked | None = None
+    """Absent if the question was skipped, which is neither a yes nor a no."""
 
     def __str__(self) -> str:
         return f"the question of {self.left} and {self.right} is set aside"
@@ -137,7 +167,7 @@ class Wish(_Line, frozen=True, tag="wish"):
     left: Name
     right: Name
     signed: Signature
-    score: float | None = None
+    asked: Asked | None = None
 
     def __str__(self) -> str:
         return f"{self.left} is related to {self.right}"
@@ -149,9 +179,11 @@ class Proposal(_Line, frozen=True, tag="proposal"):
     left: Name
     right: Name
     signed: Signature
+    joined: bool = False
+    """The two are one entity, and the question is whether they should stay so."""
 
     def __str__(self) -> str:
-        return f"{self.left} may be the same as {self.right}"
+        return f"{self.left} may {'not be' if self.joined else 'be'} the same as {self.right}"
 
 
 class Undo(_Line, frozen=True, tag="undo"):
@@ -162,13 +194,34 @@ class Undo(_Line, frozen=True, tag="undo"):
         return f"verdict {self.verdict} is undone"
 
 
+class Judgement(_Line, frozen=True, tag="judged"):
+    """A judge's answer on a pair, kept so that it is never asked again. `left` sorts first."""
+
+    left: Name
+    right: Name
+    answer: Answer
+
+
+class Tombstone(_Line, frozen=True, tag="tombstone"):
+    """Hashes of the ids and the contents of a purged document, to keep it out by."""
+
+    hashes: tuple[str, ...]
+
+
+class FrozenSchema(_Line, frozen=True, tag="schema"):
+    """The schema from here on, as its TOML text."""
+
+    toml: str
+
+
 Pin = Founding | Join
-Ruling = Same | Apart | Rename | Retype | Ignore
+Ruling = Same | Apart | Rename | Retype | Ignore | Retraction | Redecided
 Remark = SetAside | Wish | Proposal
 """Signed like a ruling, and undone like one, but the graph does not depend on it."""
 Verdict = Ruling | Remark | Undo
-Entry = Pin | Verdict
+Entry = Pin | Verdict | Judgement | Tombstone | FrozenSchema
 
 
 def names_in(entry: Entry) -> list[Name]:
-    return [value for value in astuple(entry) if isinstance(value, Name)]
+    fields = astuple(entry.pin if isinstance(entry, Redecided) else entry)
+    return [value for value in fields if isinstance(value, Name)]

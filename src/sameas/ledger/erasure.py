@@ -1,58 +1,82 @@
-"""Taking names out of the ledger for good, while the entities that held them keep their ids."""
+"""Taking names out of the ledger for good.
 
-from collections.abc import Collection, Sequence
+An erased name is replaced by its id, so every tree and merge keeps its shape, and every entity
+its id. Lines that speak only for entities with no name left go altogether.
+"""
+
+from collections.abc import Callable, Sequence
 
 from msgspec.structs import asdict, replace
 
 from sameas.evidence import Name
-from sameas.ledger.entries import Entry, Founding, Join, Reason, Rule, names_in
-from sameas.ledger.state import Ledger, Pins
+from sameas.ledger.entries import (
+    Entry,
+    Founding,
+    Join,
+    Judgement,
+    Reason,
+    Redecided,
+    Remark,
+    Rename,
+    Undo,
+    Verdict,
+    names_in,
+)
+from sameas.ledger.ids import ERASED, entity_id, ids_given
+from sameas.ledger.overlay import Overlay
+from sameas.ledger.state import Ledger
 
-_THROUGH_ERASED = (Reason("erased", "joined through a name that has since been erased"),)
+_REASON_ERASED = (Reason("erased", "one of the two names has since been erased"),)
 
 
-def erase_names(entries: Sequence[Entry], doomed: Collection[Name]) -> list[Entry | None]:
-    """What each entry becomes: itself, an entry that speaks of heirs instead, or nothing.
+class Erasure:
+    def __init__(self, entries: Sequence[Entry], doomed: Callable[[Name], bool]) -> None:
+        self._entries, self._is_doomed = entries, doomed
+        ledger = Ledger(entries)
+        names = {name for entry in entries for name in names_in(entry)}
+        self.doomed = {name for name in names if doomed(name)}
+        self._spellings = {name.spelling for name in self.doomed} - {
+            name.spelling for name in names - self.doomed
+        }
+        self._groups = Overlay(ledger.pins, ledger).groups
+        self._foundings = ledger.foundings
+        self._given = ids_given(ledger.foundings.values())
 
-    The heir of an erased name is the nearest name that it joined through, or else the oldest
-    that joined through it.
-    """
-    pins = Ledger(entries).pins
-    heirs = _heirs(pins, doomed)
+    def stand_in(self, name: Name) -> Name:
+        if not self._is_doomed(name):
+            return name
+        founding = self._foundings.get(name)
+        return Name(founding.id if founding else entity_id(name, self._given), scope=ERASED)
 
-    def rewritten(entry: Entry) -> Entry | None:
-        if isinstance(entry, Join) and pins[entry.name] != entry:
-            return None  # Superseded, and it must not come back into force.
-        erased = [name for name in names_in(entry) if name in doomed]
-        if not erased:
+    def rewritten(self) -> list[Entry | None]:
+        """What each entry becomes: itself, the same with stand-ins, or nothing."""
+        lines = [self._rewrite(entry) for entry in self._entries]
+        acts = {line.signed.id for line in lines if isinstance(line, Verdict)}
+        return [None if isinstance(x, Undo) and x.verdict not in acts else x for x in lines]
+
+    def _rewrite(self, entry: Entry) -> Entry | None:
+        if isinstance(entry, Rename) and entry.to in self._spellings:
+            return None
+        doomed = [name for name in names_in(entry) if name in self.doomed]
+        if not doomed:
             return entry
+        if isinstance(entry, Judgement | Remark):
+            return None
+        if isinstance(entry, Redecided):
+            pin = self._rewrite(entry.pin)
+            return replace(entry, pin=pin) if isinstance(pin, Founding | Join) else None
+        nameless = any(map(self._leaves_no_name, doomed))
+        if isinstance(entry, Founding):
+            # It stays even so, that its id may never be given again.
+            return Founding(self.stand_in(entry.name), entry.id, "" if nameless else entry.type)
+        if nameless and not isinstance(entry, Join):
+            return None
+        fields = {k: self.stand_in(v) for k, v in asdict(entry).items() if isinstance(v, Name)}
         if isinstance(entry, Join):
-            heir = heirs.get(entry.through)
-            if entry.name in doomed or heir in (None, entry.name):
-                return None
-            return Join(entry.name, heir, Rule.SCORE, _THROUGH_ERASED, entry.score)
-        if not all(name in heirs for name in erased):
-            return None
-        if isinstance(entry, Founding) and pins[entry.name] != entry:
-            return None
-        fields = asdict(entry).items()
-        return replace(
-            entry, **{k: heirs[v] for k, v in fields if isinstance(v, Name) and v in erased}
-        )
+            return replace(entry, **fields, reasons=_REASON_ERASED)
+        # A note may well quote the name.
+        signed = {"signed": replace(entry.signed, note="")} if isinstance(entry, Verdict) else {}
+        return replace(entry, **fields, **signed)
 
-    return [rewritten(entry) for entry in entries]
-
-
-def _heirs(pins: Pins, doomed: Collection[Name]) -> dict[Name, Name]:
-    def highest(name: Name) -> Name:
-        """The first name that stays on the way to the root, or else the root."""
-        while name in doomed and isinstance(pin := pins.get(name), Join):
-            name = pin.through
-        return name
-
-    successors: dict[Name, Name] = {}
-    for name, pin in sorted(pins.items(), key=lambda item: bool(item[0].scope)):
-        if isinstance(pin, Join) and name not in doomed and highest(pin.through) in doomed:
-            successors.setdefault(highest(pin.through), name)
-    heirs = {name: successors.get(highest(name), highest(name)) for name in doomed}
-    return {name: heir for name, heir in heirs.items() if heir not in doomed}
+    def _leaves_no_name(self, name: Name) -> bool:
+        return all(n in self.doomed or n.scope == ERASED for n in self._groups.members(name))

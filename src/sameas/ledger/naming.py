@@ -2,9 +2,10 @@
 
 from collections import Counter
 from dataclasses import dataclass
+from typing import TypeGuard
 
 from sameas.evidence import Corpus, Name
-from sameas.ledger.entries import Join, Reason, Rule
+from sameas.ledger.entries import Join, Pin, Reason, Rule
 from sameas.ledger.state import Ledger, Pins
 
 _SAME_SPELLING = (Reason("spelling", "the same spelling as in the other documents"),)
@@ -21,6 +22,19 @@ class Naming:
     def over(self, pins: Pins) -> Pins:
         """The pins, with this corpus's links laid over them."""
         return {**pins, **self.links}
+
+    def borne(self, pins: Pins) -> Counter[Name]:
+        """The counts, with each short form, stray guess or bare row under what it stands for."""
+        counts: Counter[Name] = Counter()
+        for name, count in self.counts.items():
+            while name.scope and _stands_in(pin := self.links.get(name) or pins.get(name)):
+                name = pin.through
+            counts[name] += count
+        return counts
+
+
+def _stands_in(pin: Pin | None) -> TypeGuard[Join]:
+    return isinstance(pin, Join) and pin.rule in (Rule.LOCAL, Rule.TYPE, Rule.KEY)
 
 
 def name_mentions(corpus: Corpus, pins: Pins, ledger: Ledger) -> Naming:

@@ -1,17 +1,25 @@
 """The ledger, replayed: the pins and verdicts that are in force."""
 
 from collections.abc import Iterable, Mapping
+from functools import cached_property
+from hashlib import sha256
 from typing import TypeVar
 
 from sameas.evidence import Name
 from sameas.ledger.entries import (
+    Answer,
     Apart,
     Entry,
     Founding,
+    FrozenSchema,
     Join,
+    Judgement,
     Pin,
-    Ruling,
+    Redecided,
+    Remark,
+    Retraction,
     Same,
+    Tombstone,
     Undo,
     Verdict,
     names_in,
@@ -23,28 +31,59 @@ Pins = Mapping[Name, Pin]
 V = TypeVar("V", bound=Verdict)
 
 
+def tombstone_hash(mark: str) -> str:
+    return sha256(f"purged {mark}".encode()).hexdigest()[:32]
+
+
 class Ledger:
     def __init__(self, entries: Iterable[Entry] = ()) -> None:
+        entries = list(entries)
+        self.undone = {entry.verdict for entry in entries if isinstance(entry, Undo)}
         self.pins: dict[Name, Pin] = {}
         self.foundings: dict[Name, Founding] = {}
         """The first founding by each name, oldest first, even if the name has joined since."""
         self.verdicts: list[Verdict] = []
         """Every verdict, undone ones too."""
+        self.judgements: dict[tuple[Name, Name], Answer] = {}
+        self.tombstones: set[str] = set()
+        self.schema: str | None = None
         for entry in entries:
-            if isinstance(entry, Founding | Join):
-                self.pins[entry.name] = entry
-                if isinstance(entry, Founding):
-                    self.foundings.setdefault(entry.name, entry)
-            else:
-                self.verdicts.append(entry)
-        self.undone = {v.verdict for v in self.verdicts if isinstance(v, Undo)}
+            self._replay(entry)
         self.in_force = [v for v in self.verdicts if v.signed.id not in self.undone]
         self.sames = self.of_kind(Same)
         self.aparts = self.of_kind(Apart)
+
+    def _replay(self, entry: Entry) -> None:
+        match entry:
+            case Founding():
+                self.pins[entry.name] = entry
+                self.foundings.setdefault(entry.name, entry)
+            case Join():
+                self.pins[entry.name] = entry
+            case Judgement():
+                self.judgements.setdefault((entry.left, entry.right), entry.answer)
+            case Tombstone():
+                self.tombstones.update(entry.hashes)
+            case FrozenSchema():
+                self.schema = entry.toml
+            case _:
+                self.verdicts.append(entry)
+                if isinstance(entry, Redecided) and entry.signed.id not in self.undone:
+                    self.pins[entry.pin.name] = entry.pin
+
+    @cached_property
+    def retracted(self) -> set[str]:
+        """The ids and the digests of the documents that are kept out."""
+        return {mark for line in self.of_kind(Retraction) for mark in (line.document, line.digest)}
+
+    def has_purged(self, *marks: str) -> bool:
+        """Whether a purged document had any of these ids or digests."""
+        return bool(self.tombstones) and not self.tombstones.isdisjoint(map(tombstone_hash, marks))
 
     def of_kind(self, kind: type[V]) -> list[V]:
         return [verdict for verdict in self.in_force if isinstance(verdict, kind)]
 
     def judged_names(self) -> set[Name]:
         """The names that a ruling in force speaks of."""
-        return {name for v in self.in_force if isinstance(v, Ruling) for name in names_in(v)}
+        rulings = (v for v in self.in_force if not isinstance(v, Remark | Redecided))
+        return {name for ruling in rulings for name in names_in(ruling)}

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from sameas.evidence import Name
 from sameas.ledger.groups import Groups
-from sameas.matching.matcher import Match, Matcher
+from sameas.matching.matcher import Match, Matcher, strongest_first
 
 
 class Traits(NamedTuple):
@@ -39,8 +39,12 @@ _NO_TRAITS = Traits()
 
 
 class Clustering:
-    def __init__(self, groups: Groups, traits: Iterable[tuple[Name, Traits]]) -> None:
+    def __init__(
+        self, groups: Groups, traits: Iterable[tuple[Name, Traits]], alike: Groups | None = None
+    ) -> None:
+        """`alike` are the groups less people's merges, whose two sides need not look alike."""
         self.groups = groups
+        self._alike = alike or groups
         self._traits: dict[Name, Traits] = {}
         for name, own in traits:
             handle = groups.handle(name)
@@ -62,15 +66,16 @@ class Clustering:
             return False
         traits = self.traits(left).plus(self.traits(right))
         self.groups.unite(left, right)
+        self._alike.unite(left, right)
         self._traits[self.groups.handle(left)] = traits
         return True
 
     def join_sure(self, matches: Iterable[Match], matcher: Matcher) -> list[Match]:
         """Join the strongest pairs first, where the groups fit as wholes. Return those joined."""
-        members = self.groups.members
+        members = self._alike.members
         return [
             match
-            for match in sorted((m for m in matches if m.sure), key=lambda m: (-m.score, m))
+            for match in strongest_first(match for match in matches if match.sure)
             if self.may_join(match.left, match.right)
             and matcher.fits(members(match.left), members(match.right))
             and self.join(match.left, match.right)

@@ -1,6 +1,6 @@
 """What the resolver asks of anything that scores pairs."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from typing import NamedTuple, Protocol
 
 from sameas.evidence import Name
@@ -14,6 +14,10 @@ class Match(NamedTuple):
     """The probability that the two are one thing."""
     sure: bool
     """Sure pairs join if their groups fit. The others are left for a person."""
+
+
+def strongest_first(matches: Iterable[Match]) -> list[Match]:
+    return sorted(matches, key=lambda match: (-match.score, match))
 
 
 class Matcher(Protocol):

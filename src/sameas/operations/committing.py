@@ -1,19 +1,15 @@
 """The last step of every run that changes documents."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from typing import NamedTuple
 
 from msgspec import Struct
 from sqlalchemy import Connection
 
 from sameas.documents.redaction import redact_text
+from sameas.evidence import Name
 from sameas.graph.changes import Changes, Delta, T, delta
-from sameas.operations.erasure import (
-    erase_from_history,
-    erase_from_ledger,
-    names_held,
-    redact_tables,
-)
+from sameas.operations.erasure import erase_and_run, redact_tables
 from sameas.operations.run import run
 from sameas.settings import Settings
 from sameas.store.cache import forget_all
@@ -21,10 +17,14 @@ from sameas.store.documents import (
     Document,
     Source,
     delete_unused_evidence,
+    load_corpus,
+    load_documents,
+    load_sources,
     save_documents,
     save_source,
 )
 from sameas.store.history import Version, latest_version
+from sameas.store.past import remember_versions
 
 
 class Tally(Struct, frozen=True):
@@ -51,32 +51,36 @@ class Update(NamedTuple):
 def commit(tx: Connection, update: Update) -> tuple[Version, Changes]:
     settings, before, after = update.settings, update.before, update.after
     if settings.redact <= latest_version(tx).settings.redact:
-        return run(tx, settings, _write_documents(tx, update))
+        return run(tx, settings, write_documents(tx, update))
 
     # Redaction is tighter, so whatever it takes from the text must go from everywhere else too.
     kept = [id for id, old in before.items() if id in after and after[id].digest == old.digest]
-    held = names_held(tx, kept)
-    documents = _write_documents(tx, update)
+    held = _spellings(tx, kept)
+    documents = write_documents(tx, update)
     documents = redact_tables(tx, settings) | documents
-    gone = held - names_held(tx)
+    gone = held - _spellings(tx, load_documents(tx, load_sources(tx)))
 
-    def doomed(spelling: str) -> bool:
-        return spelling in gone or redact_text(spelling, settings.redact) != spelling
+    def doomed(name: Name) -> bool:
+        return name.spelling in gone or redact_text(name.spelling, settings.redact) != name.spelling
 
-    erase_from_ledger(tx, doomed)
-    result = run(tx, settings, documents)
-    erase_from_history(tx, doomed)
     forget_all(tx)
-    return result
+    return erase_and_run(tx, doomed, settings, documents)
 
 
-def _write_documents(tx: Connection, update: Update) -> Delta[str]:
+def write_documents(tx: Connection, update: Update) -> Delta[str]:
     source, _, before, after = update
+    documents = delta(_contents(before), _contents(after))
+    remember_versions(tx, [before[id] for id in documents if id in before])
     save_source(tx, source)
     changed = [document for id, document in after.items() if document != before.get(id)]
     save_documents(tx, changed, before.keys() - after.keys())
     delete_unused_evidence(tx)
-    return delta(_contents(before), _contents(after))
+    return documents
+
+
+def _spellings(tx: Connection, documents: Iterable[str]) -> set[str]:
+    corpus = load_corpus(tx, documents)
+    return {mention.spelling for evidence in corpus.values() for mention in evidence.mentions}
 
 
 def _contents(documents: Mapping[str, Document]) -> dict[str, str]:

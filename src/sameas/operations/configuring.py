@@ -5,6 +5,8 @@ from enum import StrEnum
 from pathlib import Path
 from typing import TypeVar
 
+from msgspec.structs import replace
+
 from sameas.errors import SameasError
 from sameas.settings import Policy, Redaction, Settings
 
@@ -21,11 +23,12 @@ def changed_settings(
 ) -> Settings:
     if model is not None and Path(model).is_dir():
         model = Path(model).resolve()
-    return Settings(
-        extractor or old.extractor,
-        str(model or old.model),
-        old.policy if policy is None else _choice(Policy, policy),
-        old.redact if redact is None else _redactions(redact),
+    return replace(
+        old,
+        extractor=extractor or old.extractor,
+        model=str(model or old.model),
+        policy=old.policy if policy is None else choice(Policy, policy),
+        redact=old.redact if redact is None else _redactions(redact),
     )
 
 
@@ -33,11 +36,11 @@ def _redactions(words: Iterable[str]) -> frozenset[Redaction]:
     """The defaults and what is asked for: asking for more must never switch a default off."""
     asked = [word.strip() for word in (words.split(",") if isinstance(words, str) else words)]
     kinds: set[Redaction] = set() if "none" in asked else set(Settings().redact)
-    kinds.update(_choice(Redaction, word) for word in asked if word not in ("", "none"))
+    kinds.update(choice(Redaction, word) for word in asked if word not in ("", "none"))
     return frozenset(kinds)
 
 
-def _choice(options: type[Choice], word: str) -> Choice:
+def choice(options: type[Choice], word: str) -> Choice:
     try:
         return options(word.lower())
     except ValueError:

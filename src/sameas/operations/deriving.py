@@ -22,9 +22,11 @@ def derived(
     result_type: type[T],
     compute: Callable[[], T],
     *inputs: Any,
+    despite_verdicts: bool = False,
 ) -> T:
     """The result for the version that the snapshot `tx` shows, and for any further `inputs`."""
-    key = repr((latest_version(tx).number, *inputs))
+    version = latest_version(tx)
+    key = repr((version.basis if despite_verdicts else version.number, *inputs))
     if body := load_cached(tx, kind, [key]).get(key):
         return msgspec.msgpack.decode(body, type=result_type)
     result = compute()

@@ -1,15 +1,17 @@
 """From what a person types to the entity or the names that it means."""
 
 from collections.abc import Iterable
+from pathlib import Path
 
 from sqlalchemy import Connection
 
 from sameas.errors import SameasError
 from sameas.evidence import Name
-from sameas.graph.model import Entity
+from sameas.graph.model import Entity, Member
 from sameas.ledger.entries import Join, names_in
 from sameas.ledger.state import Ledger, Pins
 from sameas.matching.keys import key
+from sameas.store.documents import FILES, documents_ending, load_sources
 from sameas.store.graph import (
     ENTITIES,
     MEMBERS,
@@ -26,7 +28,7 @@ def find_entity(tx: Connection, text: str) -> Entity:
     """By id, by name or alias, then by key, then by a short form. Never by guessing."""
     text = " ".join(text.split())
     ids = [text, *(redirect.entity_id for redirect in REDIRECTS.where(tx, "id", [text]))]
-    found = list(entities_by_id(tx, ids).values()) or _by_name(tx, text)
+    found = list(entities_by_id(tx, ids).values()) or entities_named(tx, text)
     if len(found) > 1:
         raise SameasError(
             f'"{text}" could be any of {len(found)} entities. Give one by its id:' + _listed(found)
@@ -40,11 +42,12 @@ def find_entity(tx: Connection, text: str) -> Entity:
 
 def find_names(tx: Connection, what: str | Name) -> list[Name]:
     """The names of one entity that are spelled so, best first. For an id, its first name."""
-    if isinstance(what, Name):
-        return [what]
-    entity = find_entity(tx, what)
+    return [what] if isinstance(what, Name) else names_spelled(tx, find_entity(tx, what), what)
+
+
+def names_spelled(tx: Connection, entity: Entity, text: str) -> list[Name]:
     members = MEMBERS.where(tx, "entity_id", [entity.id])
-    text = " ".join(what.split())
+    text = " ".join(text.split())
     spelled = [m for m in members if m.name.spelling == text] or [
         m for m in members if key(m.name.spelling) == key(text)
     ]
@@ -56,18 +59,40 @@ def find_names(tx: Connection, what: str | Name) -> list[Name]:
     return [m.name for m in sorted(heads, key=lambda m: (bool(m.name.scope), -m.mentions, m.name))]
 
 
-def pins_around(tx: Connection, names: Iterable[Name], ledger: Ledger) -> Pins:
-    """The pins of the entities that hold these names or any that a verdict speaks of.
+def find_document(tx: Connection, document: str | Path) -> str:
+    """By id, by the path of its file, or by the end of its id where only one has that."""
+    text = str(document)
+    ids = documents_ending(tx, text)
+    path = Path(text).resolve()
+    for source in load_sources(tx).values():
+        if not ids and source.kind == FILES and path.is_relative_to(source.location):
+            within = (
+                path.name if str(path) == source.location else path.relative_to(source.location)
+            )
+            ids = documents_ending(tx, f"{source.name}/{Path(within).as_posix()}")
+    if len(ids) > 1:
+        listed = "".join(f"\n  {id}" for id in ids[:_MOST_LISTED])
+        raise SameasError(f"{text} could be any of {len(ids)} documents. Give one of:{listed}")
+    if not ids:
+        raise SameasError(f"The store has no document {text}. An id is SOURCE/PATH; see `status`.")
+    return ids[0]
+
+
+def members_around(tx: Connection, names: Iterable[Name], ledger: Ledger) -> list[Member]:
+    """The members of the entities that hold these names or any that a verdict speaks of.
 
     They are enough to tell how those entities stand, even before the graph shows a verdict.
     """
     wanted = {*names, *(name for verdict in ledger.verdicts for name in names_in(verdict))}
     near = MEMBERS.where(tx, "key", {index_key(name.spelling) for name in wanted})
-    ids = {member.entity_id for member in near if member.name in wanted}
-    return {m.name: m.pin for m in MEMBERS.where(tx, "entity_id", ids) if m.pin is not None}
+    return MEMBERS.where(tx, "entity_id", {m.entity_id for m in near if m.name in wanted})
 
 
-def _by_name(tx: Connection, text: str) -> list[Entity]:
+def pins_around(tx: Connection, names: Iterable[Name], ledger: Ledger) -> Pins:
+    return {member.name: member.pin for member in members_around(tx, names, ledger) if member.pin}
+
+
+def entities_named(tx: Connection, text: str) -> list[Entity]:
     keys = [index_key(text)]
     ids = {member.entity_id for member in MEMBERS.where(tx, "key", keys)}
     ids.update(entity.id for entity in ENTITIES.where(tx, "key", keys))

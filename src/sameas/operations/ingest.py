@@ -17,10 +17,13 @@ from sameas.operations.files.extraction import Progress, extract_missing
 from sameas.operations.files.planning import Plan
 from sameas.operations.files.recipe import Recipe
 from sameas.operations.files.work import Work
+from sameas.operations.judging import Judge, Judged, Judging, consult
 from sameas.operations.sources import source_for
+from sameas.settings import JUDGE_BUDGET
 from sameas.store.database import Database
 from sameas.store.documents import FILES, Problem, load_documents, load_sources
 from sameas.store.history import Totals, latest_version
+from sameas.store.ledger import load_exclusions
 
 
 class IngestReport(Struct, frozen=True):
@@ -39,6 +42,7 @@ class IngestReport(Struct, frozen=True):
     entities: Tally
     edges: Tally
     totals: Totals
+    judged: Judged | None
 
 
 def ingest(
@@ -52,6 +56,8 @@ def ingest(
     redact: Iterable[str] | None = None,
     workers: int | None = None,
     allow_removals: bool = False,
+    judge: Judge | None = None,
+    judge_budget: int = JUDGE_BUDGET,
     progress: Progress | None = None,
 ) -> IngestReport:
     """Read a folder or a file, and commit one version. Settings left out stay as they were."""
@@ -73,14 +79,16 @@ def ingest(
                 policy=policy,
                 redact=redact,
             )
-            sources = load_sources(tx)
+            sources, exclusions = load_sources(tx), load_exclusions(tx)
             target = source_for(sources, path.resolve(), FILES, source)
             sources[target.name] = target
             before = load_documents(tx, (s.name for s in sources.values() if s.kind == FILES))
 
         work = Work(own or extractor_for(settings), settings.redact)
         extract = partial(extract_missing, store, work=work, workers=workers, progress=progress)
-        plan = Plan(Recipe.of(settings, work.extractor), sources, before, target, screening)
+        plan = Plan(
+            Recipe.of(settings, work.extractor), sources, before, target, screening, exclusions
+        )
         if not allow_removals:
             plan.guard_removals()
         tried = extract(plan.read.values())
@@ -99,23 +107,27 @@ def ingest(
 
         after = {document.id: document for document, _ in (*plan.read.values(), *kept)}
         target = replace(target, problems=tuple(sorted(plan.problems)), textless=plan.textless)
+        update = Update(target, settings, before, after)
+        judged = judge and consult(store, update, Judging(judge, judge_budget))
         with store.writing() as tx:
-            version, changes = commit(tx, Update(target, settings, before, after))
+            version, changes = commit(tx, update)
 
     files = Tally.of(plan.file_changes())
-    failed = sum(problem.outcome == "failed" for problem in target.problems)
+    problems = tuple(sorted([*plan.problems, *plan.kept_out]))
+    failed = sum(problem.outcome == "failed" for problem in problems)
     return IngestReport(
         version=version.number,
         source=target.name,
         added=files.added,
         changed=files.changed,
         removed=files.removed,
-        unchanged=len(plan.read) - files.added - files.changed,
+        unchanged=len(plan.in_graph()) - files.added - files.changed,
         extracted=sum(error is None for error in tried.values()),
-        skipped=len(target.problems) - failed,
+        skipped=len(problems) - failed,
         failed=failed,
-        problems=target.problems,
+        problems=problems,
         entities=Tally.of(changes.entities),
         edges=Tally.of(changes.edges),
         totals=version.totals,
+        judged=judged,
     )

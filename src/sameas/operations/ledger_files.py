@@ -8,7 +8,15 @@ from msgspec import Struct
 from sameas.errors import SameasError
 from sameas.export.files import staged, write_jsonl
 from sameas.ledger.conflicts import contradictions
-from sameas.ledger.entries import Entry, Founding, Join, names_in
+from sameas.ledger.entries import (
+    Entry,
+    Founding,
+    FrozenSchema,
+    Join,
+    Judgement,
+    Tombstone,
+    names_in,
+)
 from sameas.ledger.lines import parse_ledger
 from sameas.ledger.state import Ledger
 from sameas.operations.finding import pins_around
@@ -67,7 +75,11 @@ def import_ledger(store: Database, file: str | Path) -> LedgerImport:
         new_pins = their_pins[len(our_pins) :] if continues else []
 
         # In the file's order, so that a new store exports the same file.
-        wanted = Counter([*new_pins, *(v for v in verdicts if v.signed not in refused)])
+        others = {e for e in theirs if isinstance(e, Judgement | Tombstone) and e not in known}
+        # A schema is taken only by a store that has none, and nothing extracted without it.
+        if not (ledger.schema or latest_version(tx).number):
+            others.update(entry for entry in theirs if isinstance(entry, FrozenSchema))
+        wanted = Counter([*others, *new_pins, *(v for v in verdicts if v.signed not in refused)])
         taken: list[Entry] = []
         for entry in reversed(theirs):
             if wanted[entry]:

@@ -18,11 +18,12 @@ from sameas.connectors.tables import (
 from sameas.errors import SameasError
 from sameas.graph.model import Ref
 from sameas.operations.configuring import changed_settings
+from sameas.operations.judging import Judge, Judged, Judging
 from sameas.operations.tables.columns import ADDED, was_resolved
 from sameas.operations.tables.golden import golden_records
 from sameas.operations.tables.request import ColumnRole, Request
 from sameas.operations.tables.runs import Outcome, resolve_alone, resolve_in_store
-from sameas.settings import Settings
+from sameas.settings import JUDGE_BUDGET, Settings
 from sameas.store.database import Database
 
 
@@ -42,6 +43,7 @@ class ResolveReport(Struct, frozen=True):
     conflicts: int | None
     """How many golden records had differing values to choose from."""
     columns: list[ColumnRole]
+    judged: Judged | None
 
 
 class Resolved(NamedTuple):
@@ -66,6 +68,8 @@ def resolve(
     policy: str | None = None,
     redact: Iterable[str] | None = None,
     allow_removals: bool = False,
+    judge: Judge | None = None,
+    judge_budget: int = JUDGE_BUDGET,
 ) -> Resolved:
     """Give each row of a file, a frame or a list its entity. The table becomes a source.
 
@@ -81,10 +85,16 @@ def resolve(
     table = _table(rows, [named.get("name", "name")], sheet)
     request = Request.of(table, named, match_on, ignore, unique_within, _texts(documents))
 
-    if store is None:
+    if store is not None:
+        judging = judge and Judging(judge, judge_budget)
+        with store.run_lock():
+            outcome = resolve_in_store(
+                store, request, path, source, policy, redact, allow_removals, judging
+            )
+    elif judge is None:
         outcome = resolve_alone(request, changed_settings(Settings(), policy=policy, redact=redact))
     else:
-        outcome = resolve_in_store(store, request, path, source, policy, redact, allow_removals)
+        raise SameasError("A judge's answers are kept in a store. Resolve with one.")
 
     added = _added_columns(table, outcome.entities)
     resolved = table.with_columns(added)
@@ -137,4 +147,5 @@ def _report(table: Table, outcome: Outcome, conflicts: int | None) -> ResolveRep
         gone=len(outcome.earlier_ids - ids),
         conflicts=conflicts,
         columns=outcome.columns,
+        judged=outcome.judged,
     )

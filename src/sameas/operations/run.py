@@ -4,6 +4,7 @@ from collections.abc import Generator
 from contextlib import contextmanager
 from datetime import UTC, datetime
 
+import msgspec
 from msgspec.structs import replace
 from sqlalchemy import Connection
 
@@ -12,16 +13,23 @@ from sameas.graph.build import build
 from sameas.graph.changes import Changes, Delta
 from sameas.ledger.state import Ledger
 from sameas.matching.decide import decide
-from sameas.schema import default_schema
+from sameas.schema import Schema, default_schema
 from sameas.schema.types import with_canonical_types
-from sameas.settings import Settings
+from sameas.settings import Policy, Settings
 from sameas.store.database import Database
 from sameas.store.documents import load_corpus
 from sameas.store.graph import write_graph
 from sameas.store.history import Totals, Version, add_version, latest_version
-from sameas.store.ledger import append_entries, last_position, load_entries, shapes_graph_after
+from sameas.store.ledger import (
+    adds_more_than_verdicts,
+    append_entries,
+    last_position,
+    load_entries,
+    load_schema,
+    shapes_graph_after,
+)
 
-BUILDER = 1
+BUILDER = 2
 """Raise it when the same evidence and ledger give another graph, so that stores build anew."""
 
 
@@ -29,23 +37,39 @@ def now() -> str:
     return datetime.now(UTC).isoformat(timespec="seconds")
 
 
+def schema_in(tx: Connection) -> Schema:
+    toml = load_schema(tx)
+    return default_schema() if toml is None else msgspec.toml.decode(toml, type=Schema)
+
+
 def typed_corpus(tx: Connection) -> Corpus:
-    return with_canonical_types(load_corpus(tx), default_schema())
+    return with_canonical_types(load_corpus(tx), schema_in(tx))
 
 
-def run(tx: Connection, settings: Settings, documents: Delta[str]) -> tuple[Version, Changes]:
+def run(
+    tx: Connection, settings: Settings, documents: Delta[str], *, force: bool = False
+) -> tuple[Version, Changes]:
     """Bring the graph in step with what `tx` holds. If it is in step, make no version."""
     last = latest_version(tx)
-    if not documents and settings == last.settings and _is_current(tx, last):
+    if not (documents or force) and settings == last.settings and _is_current(tx, last):
         return last, Changes()
     corpus, ledger = typed_corpus(tx), Ledger(load_entries(tx))
     decision = decide(corpus, ledger, settings.policy)
     append_entries(tx, decision.new)
-    graph = build(corpus, decision.pins, ledger, decision.retired)
+    graph = build(corpus, decision.pins, ledger, decision.retired, schema_in(tx))
     changes = replace(write_graph(tx, graph), documents=documents)
     mentions = sum(entity.mentions for entity in graph.entities)
     totals = Totals(len(corpus), len(graph.entities), mentions, len(graph.edges))
-    version = Version(last.number + 1, now(), settings, last_position(tx), BUILDER, totals)
+    number = last.number + 1
+    verdicts_only = (
+        settings.policy is Policy.PINNED
+        and (settings, totals.documents) == (last.settings, last.totals.documents)
+        and not (
+            documents or force or decision.new or adds_more_than_verdicts(tx, last.ledger_position)
+        )
+    )
+    basis = last.basis if verdicts_only else number
+    version = Version(number, now(), settings, last_position(tx), BUILDER, totals, basis)
     add_version(tx, version, changes)
     return version, changes
 

@@ -12,7 +12,7 @@ from sameas.ledger.overlay import Overlay
 from sameas.ledger.state import Ledger
 from sameas.operations.finding import find_entity, find_names, pins_around
 from sameas.operations.recording import Recorded, record
-from sameas.schema import default_schema
+from sameas.operations.run import schema_in
 from sameas.schema.types import canonical_types
 from sameas.store.database import Database
 from sameas.store.graph import MEMBERS, MENTIONS, index_key
@@ -66,7 +66,7 @@ def split(
     note: str = "",
 ) -> Recorded:
     """Make a new entity of some of an entity's names, or of its mentions in some documents."""
-    names, documents = _listed(names), _listed(documents)
+    names, documents = listed(names), listed(documents)
     if bool(names) == bool(documents):
         raise SameasError("Say what to split off, either with --name or with --document.")
 
@@ -118,8 +118,11 @@ def retype(
     store: Database, entity: str | Name, type: str, *, by: str | None = None, note: str = ""
 ) -> Recorded:
     """Give an entity another type. It keeps its id."""
-    to = canonical_types([type], default_schema())[type]
-    return record(store, lambda tx, signed: [Retype(_anchor(tx, entity), to, signed)], by, note)
+
+    def draft(tx: Connection, signed: Signature) -> Sequence[Verdict]:
+        return [Retype(_anchor(tx, entity), canonical_types([type], schema_in(tx))[type], signed)]
+
+    return record(store, draft, by, note)
 
 
 def ignore(
@@ -170,9 +173,7 @@ def log(store: Database) -> list[Logged]:
 def _anchor(tx: Connection, what: str | Name) -> Name:
     if isinstance(what, str):
         return find_entity(tx, what).first_name
-    return Name(
-        what.spelling, canonical_types([what.type], default_schema())[what.type], what.scope
-    )
+    return Name(what.spelling, canonical_types([what.type], schema_in(tx))[what.type], what.scope)
 
 
 def _parting(kept: Name, leaving: Sequence[Name], signed: Signature) -> list[Verdict]:
@@ -185,5 +186,5 @@ def _parting(kept: Name, leaving: Sequence[Name], signed: Signature) -> list[Ver
     return [Apart(kept, first, signed), *(Same(first, other, signed) for other in others)]
 
 
-def _listed(values: Iterable[str]) -> list[str]:
+def listed(values: Iterable[str]) -> list[str]:
     return [values] if isinstance(values, str) else list(values)

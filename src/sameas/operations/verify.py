@@ -64,7 +64,8 @@ def verify(
         stored, rebuilt = Path(folder, "stored"), Path(folder, "rebuilt")
         with current(store) as tx:
             version, sources, entries = latest_version(tx), load_sources(tx), load_entries(tx)
-            documents, corpus = load_documents(tx, sources), load_corpus(tx)
+            documents = load_documents(tx, sources)
+            corpus = load_corpus(tx, documents)
             export_snapshot(tx, stored)
         settings = version.settings
         if extractor is None and settings.extractor in BUILT_IN:

@@ -9,6 +9,7 @@ from sqlalchemy import Connection, delete, select
 
 from sameas.evidence import Evidence
 from sameas.store import tables
+from sameas.store.ledger import load_exclusions
 from sameas.store.sql import as_json, delete_rows, insert_rows, select_rows
 
 FILES = "files"
@@ -52,8 +53,12 @@ def load_sources(tx: Connection) -> dict[str, Source]:
     return {source.name: source for source in sorted(sources, key=lambda source: source.name)}
 
 
+def delete_source(tx: Connection, name: str) -> None:
+    delete_rows(tx, tables.sources.c.name, [name])
+
+
 def save_source(tx: Connection, source: Source) -> None:
-    delete_rows(tx, tables.sources.c.name, [source.name])
+    delete_source(tx, source.name)
     insert_rows(tx, tables.sources, [{"name": source.name, "body": as_json(source)}])
 
 
@@ -91,12 +96,26 @@ def delete_unused_evidence(tx: Connection) -> None:
 
 
 def load_corpus(tx: Connection, only: Iterable[str] | None = None) -> dict[str, Evidence]:
-    """The evidence of every document, or of the given ones, in order of id."""
-    query = select(tables.documents.c.id, tables.evidence.c.body).join(
-        tables.evidence, tables.evidence.c.key == tables.documents.c.evidence_key
+    """The evidence of the given documents, or of all that are not retracted, in order of id."""
+    documents = tables.documents.c
+    query = select(documents.id, documents.digest, tables.evidence.c.body).join(
+        tables.evidence, tables.evidence.c.key == documents.evidence_key
     )
-    rows = (
-        tx.execute(query) if only is None else select_rows(tx, query, tables.documents.c.id, only)
-    )
-    corpus: dict[str, Evidence] = {id: _decode_evidence(body) for id, body in rows}
+    rows = tx.execute(query) if only is None else select_rows(tx, query, documents.id, only)
+    retracted = load_exclusions(tx).retracted if only is None else set[str]()
+    corpus: dict[str, Evidence] = {
+        id: _decode_evidence(body)
+        for id, digest, body in rows
+        if id not in retracted and digest not in retracted
+    }
     return {id: corpus[id] for id in sorted(corpus)}
+
+
+def documents_ending(tx: Connection, text: str) -> list[str]:
+    """The document of that id, or else those whose id ends so. Past ones count too."""
+    for table in (tables.documents, tables.past_documents):
+        id = table.c.id
+        for condition in (id == text, id.endswith(f"/{text}", autoescape=True)):
+            if ids := set(tx.scalars(select(id).where(condition))):
+                return sorted(ids)
+    return []

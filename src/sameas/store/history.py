@@ -27,6 +27,8 @@ class Version(Struct, frozen=True):
     """The last line of the ledger that its graph was built from."""
     builder: int = 0
     totals: Totals = Totals()
+    basis: int = 0
+    """The last version in which documents or pins changed, and not just verdicts on them."""
 
 
 def latest_version(tx: Connection) -> Version:

@@ -7,7 +7,16 @@ from typing import get_args
 import msgspec
 from sqlalchemy import ColumnElement, Connection, func, select, update
 
-from sameas.ledger.entries import Entry, Remark, Verdict
+from sameas.ledger.entries import (
+    Entry,
+    FrozenSchema,
+    Redecided,
+    Remark,
+    Retraction,
+    Tombstone,
+    Undo,
+    Verdict,
+)
 from sameas.ledger.state import Ledger
 from sameas.store.sql import as_json, delete_rows, insert_rows
 from sameas.store.tables import ledger, versions
@@ -37,12 +46,29 @@ def load_verdicts(tx: Connection) -> Ledger:
     return Ledger(_load(tx, _is_one_of(Verdict)))
 
 
+def load_exclusions(tx: Connection) -> Ledger:
+    """Just the lines that keep documents out."""
+    return Ledger(_load(tx, _is_one_of(Retraction | Undo | Tombstone)))
+
+
+def load_schema(tx: Connection) -> str | None:
+    return Ledger(_load(tx, ledger.c.kind == _kind(FrozenSchema))).schema
+
+
 def last_position(tx: Connection) -> int:
     return tx.scalar(select(func.max(ledger.c.position))) or 0
 
 
 def shapes_graph_after(tx: Connection, position: int) -> bool:
-    later = select(ledger.c.position).where(ledger.c.position > position, ~_is_one_of(Remark))
+    return _any_after(tx, position, ~_is_one_of(Remark))
+
+
+def adds_more_than_verdicts(tx: Connection, position: int) -> bool:
+    return _any_after(tx, position, ~_is_one_of(Verdict) | _is_one_of(Retraction | Redecided))
+
+
+def _any_after(tx: Connection, position: int, condition: ColumnElement[bool]) -> bool:
+    later = select(ledger.c.position).where(ledger.c.position > position, condition)
     return tx.scalar(later.limit(1)) is not None
 
 

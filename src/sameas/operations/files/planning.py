@@ -2,10 +2,12 @@
 
 from collections.abc import Mapping
 from contextlib import suppress
+from pathlib import Path
 
 from sameas.documents.screening import Screening
 from sameas.errors import SameasError, Skipped, Unreadable
 from sameas.graph.changes import Delta, delta
+from sameas.ledger.state import Ledger
 from sameas.operations.files.extraction import Origin
 from sameas.operations.files.recipe import Recipe, digest, read_bytes
 from sameas.operations.sources import file_of, guard_removals
@@ -23,6 +25,7 @@ class Plan:
         stored: Mapping[str, Document],
         source: Source,
         screening: Screening,
+        exclusions: Ledger,
     ) -> None:
         self._recipe, self._sources, self._stored, self._source = recipe, sources, stored, source
         self._by_text = {document.text_key: document for document in stored.values()}
@@ -32,19 +35,39 @@ class Plan:
         self.problems: list[Problem] = []
         self.textless: dict[str, str] = {}
 
+        self.kept_out: list[Problem] = []
+        """Named in the report only, since the store may not hold the name of what was purged."""
+
         prefix = f"{source.name}/"
-        self.problems += (Problem(prefix + f, "skipped", r) for f, r in screening.skipped.items())
-        self.problems += (Problem(prefix + f, "failed", r) for f, r in screening.failed.items())
-        for file, path in screening.files.items():
-            try:
-                document = recipe.from_bytes(prefix + file, source.name, digest(read_bytes(path)))
-            except Unreadable as error:
-                self.problems.append(Problem(prefix + file, "failed", str(error)))
-                continue
-            if reason := source.textless.get(document.text_key):
-                self._leave_out(document, Skipped(reason))
+        for file in sorted({*screening.files, *screening.skipped, *screening.failed}):
+            id = prefix + file
+            if exclusions.has_purged(id):
+                self.kept_out.append(Problem(id, "skipped", "it was purged"))
+            elif file in screening.files:
+                self._add(id, screening.files[file], exclusions)
+            elif file in screening.skipped:
+                self.problems.append(Problem(id, "skipped", screening.skipped[file]))
             else:
-                self.read[document.id] = document, self._by_text.get(document.text_key, path)
+                self.problems.append(Problem(id, "failed", screening.failed[file]))
+
+    def _add(self, id: str, path: Path, exclusions: Ledger) -> None:
+        try:
+            document = self._recipe.from_bytes(id, self._source.name, digest(read_bytes(path)))
+        except Unreadable as error:
+            self.problems.append(Problem(id, "failed", str(error)))
+            return
+        if exclusions.has_purged(document.digest):
+            self.kept_out.append(Problem(id, "skipped", "its content was purged"))
+        elif reason := self._source.textless.get(document.text_key):
+            self._leave_out(document, Skipped(reason))
+        else:
+            # One that is retracted is still stored, so that an undo needs no file.
+            self.read[id] = document, self._by_text.get(document.text_key, path)
+            if not exclusions.retracted.isdisjoint((id, document.digest)):
+                self.kept_out.append(Problem(id, "skipped", "it is retracted"))
+
+    def in_graph(self) -> set[str]:
+        return self.read.keys() - {problem.document for problem in self.kept_out}
 
     def leave_out_failures(self, tried: Tried) -> None:
         for document, _ in list(self.read.values()):
@@ -67,9 +90,9 @@ class Plan:
         return [self._brought_up_to_date(self._stored[id]) for id in sorted(unread)]
 
     def file_changes(self) -> Delta[str]:
-        before = {id: self._own[id].digest for id in self._own.keys() & self.read.keys()}
-        before |= {id: self._own[id].digest for id in self._removed()}
-        return delta(before, {id: document.digest for id, (document, _) in self.read.items()})
+        read = self.in_graph()
+        before = {id: self._own[id].digest for id in (self._own.keys() & read) | self._removed()}
+        return delta(before, {id: self.read[id][0].digest for id in read})
 
     def _leave_out(self, document: Document, error: SameasError) -> None:
         if isinstance(error, Skipped):

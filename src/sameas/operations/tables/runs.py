@@ -12,11 +12,14 @@ from sameas.graph.model import Entity, Mentions, Ref
 from sameas.ledger.state import Ledger
 from sameas.matching.decide import decide
 from sameas.matching.rows import is_content_scope
-from sameas.operations.handing_in import hand_in, settings_for_handing_in
+from sameas.operations.committing import commit
+from sameas.operations.handing_in import settings_for_handing_in, stage
+from sameas.operations.judging import Judged, Judging, consult
+from sameas.operations.run import schema_in
 from sameas.operations.sources import guard_removals, source_for
 from sameas.operations.tables.evidence import TableEvidence
 from sameas.operations.tables.request import ColumnRole, Request
-from sameas.schema import default_schema
+from sameas.schema import Schema, default_schema
 from sameas.schema.types import canonical_types, with_canonical_types
 from sameas.settings import Settings
 from sameas.store.database import Database
@@ -35,13 +38,15 @@ class Outcome(NamedTuple):
     earlier_ids: Set[str] = frozenset()
     """The entities that the source had before."""
     touched_ids: Set[str] = frozenset()
+    judged: Judged | None = None
 
 
 def resolve_alone(request: Request, settings: Settings) -> Outcome:
     rows, roles = request.evidence(settings.redact)
-    corpus, ledger = with_canonical_types(rows.under(_IN_MEMORY), default_schema()), Ledger()
+    schema, ledger = default_schema(), Ledger()
+    corpus = with_canonical_types(rows.under(_IN_MEMORY), schema)
     graph = build(corpus, decide(corpus, ledger, settings.policy).pins, ledger)
-    return Outcome(_row_entities(rows, _IN_MEMORY, graph.mentions, graph.entities), roles)
+    return Outcome(_row_entities(rows, _IN_MEMORY, graph.mentions, graph.entities, schema), roles)
 
 
 def resolve_in_store(
@@ -52,8 +57,10 @@ def resolve_in_store(
     policy: str | None,
     redact: Iterable[str] | None,
     allow_removals: bool,
+    judging: Judging | None,
 ) -> Outcome:
-    with store.run_lock(), store.writing() as tx:
+    """The caller holds the run lock."""
+    with store.writing() as tx:
         settings, sources = settings_for_handing_in(tx, policy, redact), load_sources(tx)
         rows, roles = request.evidence(settings.redact)
         name = name or _continued_source(tx, sources, rows, path)
@@ -66,19 +73,24 @@ def resolve_in_store(
             kept = {place[1].spelling for place in rows.places if place}
             kept.update(found.name.spelling for found in earlier if found.document in corpus)
             guard_removals(source, len(had - kept), len(had), "names")
+        update = stage(tx, source, corpus, settings)
 
-        version, changes = hand_in(tx, source, corpus, settings)
+    judged = judging and consult(store, update, judging)
+    with store.writing() as tx:
+        version, changes = commit(tx, update)
+        schema = schema_in(tx)
         mentions = MENTIONS.where(tx, "document", corpus)
         entities = entities_by_id(tx, (found.entity_id for found in mentions)).values()
 
     touched = {m.entity_id for m in (*earlier, *mentions) if m.document in changes.documents}
     return Outcome(
-        _row_entities(rows, source.name, mentions, entities),
+        _row_entities(rows, source.name, mentions, entities, schema),
         roles,
         version.number,
         source.name,
         {found.entity_id for found in earlier},
         touched | changes.entities.keys(),
+        judged,
     )
 
 
@@ -111,11 +123,15 @@ def _marks(corpus: Corpus) -> set[tuple[object, ...]]:
 
 
 def _row_entities(
-    rows: TableEvidence, source: str, mentions: Iterable[Mentions], entities: Iterable[Entity]
+    rows: TableEvidence,
+    source: str,
+    mentions: Iterable[Mentions],
+    entities: Iterable[Entity],
+    schema: Schema,
 ) -> list[Ref | None]:
     refs = {entity.id: entity.ref for entity in entities}
     found = {(m.document, m.name.spelling, m.name.type): refs[m.entity_id] for m in mentions}
-    types = canonical_types({place[1].type for place in rows.places if place}, default_schema())
+    types = canonical_types({place[1].type for place in rows.places if place}, schema)
     return [
         place and found.get((f"{source}/{place[0]}", place[1].spelling, types[place[1].type]))
         for place in rows.places

@@ -1,0 +1,145 @@
+"""Review at a prompt."""
+
+import typer
+
+from sameas.cli.output import aligned, complain, counted, plain, say, section
+from sameas.errors import SameasError
+from sameas.library import Store
+from sameas.operations.review.answers import Reply, answer, take_back
+from sameas.operations.review.cards import Card, Connections, cards
+from sameas.operations.review.questions import AT_A_TIME, Question, next_questions
+from sameas.operations.run import catch_up
+from sameas.operations.show import Sighting
+
+_KEYS = (
+    "Enter not the same · y same · 2 same, as the second · r same, under a new name\n"
+    "a apart for good · w related · s skip · u undo · q quit"
+)
+_REPLIES = {
+    **dict.fromkeys(("", "n", "no"), Reply.NO),
+    **dict.fromkeys(("y", "yes", "1", "2", "r"), Reply.SAME),
+    "a": Reply.APART,
+    "w": Reply.RELATED,
+    "s": Reply.SKIP,
+}
+
+
+def print_connections(found: Connections) -> None:
+    known = counted(len(found.connected), "known entity")
+    say(f"{found.document}: {known}, {len(found.new):,} new.", bold=True)
+    rows = (
+        (
+            link.entity.name,
+            f"as {', '.join(link.names)}",
+            f"also in {counted(link.other_documents, 'document')}",
+        )
+        for link in found.connected
+    )
+    section("It connected to", aligned(rows))
+
+
+class TerminalReview:
+    def __init__(
+        self, store: Store, document: str | None, floor: float | None, again: bool, by: str | None
+    ) -> None:
+        self._store, self._by = store, by
+        self._document, self._floor, self._again = document, floor, again
+        self._answered: list[tuple[Question, str | None]] = []
+
+    def run(self) -> None:
+        catch_up(self._store)
+        goal = AT_A_TIME
+        try:
+            while True:
+                question = self._next()
+                if question and len(self._answered) < goal:
+                    self._ask(question, goal)
+                    continue
+                more = question is not None and not self._document
+                say("" if question else "\nNo open questions.")
+                key = (
+                    self._answered and _prompt(f"Enter done · {'m more · ' * more}u undo >").lower()
+                )
+                if key == "u":
+                    self._undo()
+                elif key == "m" and more:
+                    goal += AT_A_TIME
+                else:
+                    break
+        except typer.Abort:
+            say()
+        catch_up(self._store)
+        recorded = sum(verdict is not None for _, verdict in self._answered)
+        say(f"{counted(recorded, 'answer')} recorded. `sameas log` lists them.", dim=True)
+
+    def _next(self) -> Question | None:
+        seen = {question.names for question, _ in self._answered}
+        found = next_questions(
+            self._store,
+            len(seen) + 1,
+            document=self._document,
+            floor=self._floor,
+            again=self._again,
+        )
+        return next((question for question in found if question.names not in seen), None)
+
+    def _ask(self, question: Question, goal: int) -> None:
+        say(f"\n── Question {len(self._answered) + 1} of at most {goal} " + "─" * 40, dim=True)
+        say(f'Is "{question.left.name}" the same thing as "{question.right.name}"?', bold=True)
+        left, right = cards(self._store, question)
+        _print_card("1", left)
+        _print_card("2", right)
+        section(f"Why it is asked (chance of a yes: {question.score or 0:.0%})", question.reasons)
+        say(f"\n{_KEYS}", dim=True)
+        while (key := _prompt(">").lower()) not in (*_REPLIES, "u", "q"):
+            say(_KEYS)
+        if key == "q":
+            raise typer.Abort
+        if key == "u":
+            self._undo()
+            return
+        name = _prompt("Name:") if key == "r" else question.right.name if key == "2" else None
+        note = _prompt("How are they related?") if key == "w" else ""
+        try:
+            recorded = answer(
+                self._store, question, _REPLIES[key], name=name, by=self._by, note=note
+            )
+        except SameasError as error:
+            complain(str(error))
+            self._answered.append((question, None))
+            return
+        self._answered.append((question, recorded.verdict))
+        for statement in recorded.statements:
+            say(f"Recorded: {statement}.")
+
+    def _undo(self) -> None:
+        verdict = self._answered.pop()[1] if self._answered else None
+        if verdict:
+            take_back(self._store, verdict, by=self._by)
+        say("Undone." if verdict else "Nothing to undo.")
+
+
+def _prompt(text: str) -> str:
+    return str(typer.prompt(text, default="", show_default=False, prompt_suffix=" ")).strip()
+
+
+def _print_card(number: str, card: Card) -> None:
+    use = f"{counted(card.mentions, 'mention')} in {counted(card.documents, 'document')}"
+    say(f"\n{number}  {card.entity.name}  ({card.entity.type or 'untyped'}; {use})", bold=True)
+    for sighting in card.sentences:
+        typer.echo(f"   {_marked(sighting)}  " + typer.style(plain(sighting.document), dim=True))
+    details = {
+        "also": card.names if card.names != [card.entity.name] else [],
+        "edges": [f"{r.source.name} —{r.type}→ {r.target.name}" for r in card.relations],
+        "beside": [neighbour.name for neighbour in card.neighbours],
+    }
+    for label, items in details.items():
+        if items:
+            say(f"   {label}: {', '.join(items)}", dim=True)
+
+
+def _marked(sighting: Sighting) -> str:
+    if sighting.at is None:
+        return plain(sighting.quote())
+    text, (start, end) = plain(sighting.sentence).replace("\n", " "), sighting.at
+    return f"{text[:start]}{typer.style(f'«{text[start:end]}»', fg='yellow')}{text[end:]}"

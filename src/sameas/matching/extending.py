@@ -1,0 +1,112 @@
+"""The steps of resolution, in order, for the names that have no pin yet."""
+
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from typing import NamedTuple
+
+from sameas.evidence import Corpus, Name
+from sameas.ledger.entries import Join, Retype, Rule
+from sameas.ledger.naming import Naming, name_mentions
+from sameas.ledger.overlay import Overlay
+from sameas.ledger.state import Ledger, Pins
+from sameas.matching.clustering import Clustering, Traits
+from sameas.matching.equal_keys import join_equal_keys
+from sameas.matching.judging import join_judged, unanswered
+from sameas.matching.matcher import Match, Matcher
+from sameas.matching.names import NameMatcher
+from sameas.matching.pinning import pin_trees
+from sameas.matching.records import Table, find_tables
+from sameas.matching.rows import join_rows
+from sameas.matching.spelling import spelling_rank
+from sameas.matching.votes import absorb_stray_guesses
+
+
+class Extension(NamedTuple):
+    pins: Pins
+    doubts: list[Match]
+    """The pairs that a judge could settle, likeliest first. Empty unless they were asked for."""
+
+
+def extend(old: Pins, corpus: Corpus, ledger: Ledger, *, doubts: bool = False) -> Extension:
+    """Pin every name that `old` does not, after the pins of `old`, which stay as they are."""
+    judged = ledger.judged_names()
+    naming = name_mentions(corpus, old, ledger)
+    if not _unpinned(naming, old, judged):
+        return Extension(old, [])
+
+    tables = find_tables(corpus, naming)
+    direct = [
+        *absorb_stray_guesses(corpus, naming, judged | old.keys()),
+        *join_rows(tables, naming, old),
+    ]
+    pins = {**old, **{join.name: join for join in direct}}
+    if direct:
+        naming = name_mentions(corpus, pins, ledger)
+    counts = naming.counts.copy()
+    for join in direct:
+        counts[join.through] += naming.counts[join.name]
+    new = _unpinned(naming, pins, judged | {join.through for join in direct})
+    ranked = sorted(new, key=lambda name: (name not in judged, spelling_rank(name, counts)))
+
+    overlay = Overlay(naming.over(pins), ledger)
+    groups = overlay.groups
+    alike = Overlay(overlay.joins, Ledger()).groups if ledger.sames else groups
+    clustering = Clustering(groups, _traits(old, ranked, tables, ledger), alike)
+    joins = join_equal_keys(clustering, [n for n in (*old, *ranked) if not n.scope], new)
+
+    # What is ignored takes its equals with it, but must not swallow what merely resembles it.
+    scored = {name for name in new if counts[name] and not overlay.ignores(name)}
+    known = (name for name in old if not overlay.ignores(name))
+    matches: list[Match] = []
+    for matcher, names in matchers(scored, known, tables, corpus, naming):
+        found = matcher.matches(names)
+        joins += _explained(clustering.join_sure(found, matcher), matcher)
+        matches += found if doubts or ledger.judgements else ()
+    joins += join_judged(clustering, matches, ledger.judgements)
+
+    # A name that only a verdict knows stays unpinned until something in the corpus bears it.
+    live = {groups.handle(name) for name in (*old, *counts)}
+    trees = pin_trees([name for name in ranked if groups.handle(name) in live], joins, pins)
+    pins = {**old, **{pin.name: pin for pin in (*trees, *direct)}}
+    return Extension(pins, unanswered(clustering, matches, ledger.judgements) if doubts else [])
+
+
+def matchers(
+    wanted: Collection[Name],
+    known: Iterable[Name],
+    tables: Sequence[Table],
+    corpus: Corpus,
+    naming: Naming,
+) -> Iterator[tuple[Matcher, set[Name]]]:
+    """The matchers that score the `wanted` names against the `known`, each with its share."""
+    if names := {name for name in wanted if not name.scope}:
+        yield NameMatcher(names.union(n for n in known if not n.scope), corpus, naming), names
+    for table in tables:
+        if not table.names_only and (rows := table.rows.keys() & wanted):
+            yield table.matcher(), rows
+
+
+def _unpinned(naming: Naming, pins: Pins, spoken_of: Collection[Name]) -> set[Name]:
+    shared = {name for name in spoken_of if not name.scope}
+    linked_to = {join.through for join in naming.links.values()}
+    return (naming.counts.keys() | shared | linked_to) - pins.keys() - naming.links.keys()
+
+
+def _traits(
+    old: Pins, new: Iterable[Name], tables: Sequence[Table], ledger: Ledger
+) -> Iterator[tuple[Name, Traits]]:
+    for name, pin in old.items():
+        stray = isinstance(pin, Join) and pin.rule is Rule.TYPE
+        yield name, Traits.of("" if stray else name.type, exists=True)
+    for name in new:
+        yield name, Traits.of(name.type, exists=False)
+    for retype in ledger.of_kind(Retype):
+        yield retype.name, Traits.of(retype.to, exists=False)
+    for table in tables:
+        for row, value in table.unique_within.items():
+            yield row, Traits(exclusive=frozenset({value}))
+
+
+def _explained(joined: Sequence[Match], matcher: Matcher) -> Iterator[Join]:
+    explained = matcher.reasons([(match.left, match.right) for match in joined])
+    for match, reasons in zip(joined, explained, strict=True):
+        yield Join(match.left, match.right, Rule.SCORE, reasons, round(match.score, 4))

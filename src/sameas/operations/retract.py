@@ -1,0 +1,50 @@
+"""Taking documents out of the graph, though their files remain."""
+
+from collections.abc import Collection, Iterable, Sequence
+
+from sqlalchemy import Connection
+
+from sameas.errors import SameasError
+from sameas.ledger.entries import Pin, Redecided, Retraction
+from sameas.ledger.state import Ledger
+from sameas.matching.loosening import decide_again
+from sameas.operations.finding import find_document
+from sameas.operations.recording import Recorded, append_verdicts, sign
+from sameas.operations.run import catch_up, run, typed_corpus
+from sameas.operations.verdicts import listed
+from sameas.settings import Policy
+from sameas.store.database import Database
+from sameas.store.documents import load_documents, load_sources
+from sameas.store.history import latest_version
+from sameas.store.ledger import load_entries, load_exclusions
+
+
+def retract(
+    store: Database, documents: str | Iterable[str], *, by: str | None = None, note: str = ""
+) -> Recorded:
+    """Keep documents out, by id and by content. `undo` brings them back as they were."""
+    catch_up(store)
+    signed = sign(by, note)
+    with store.writing() as tx:
+        stored = load_documents(tx, load_sources(tx))
+        ids = sorted({find_document(tx, text) for text in listed(documents)})
+        for id in set(ids) - stored.keys():
+            raise SameasError(f"{id} was removed already. To erase what is left of it, purge it.")
+        out = load_exclusions(tx).retracted
+        lines = [Retraction(id, stored[id].digest, signed) for id in ids if id not in out]
+        digests = {line.digest for line in lines}
+        leaving = {id: d.evidence_key for id, d in stored.items() if d.digest in digests}
+        redecided = [Redecided(pin, signed) for pin in pins_without(tx, leaving)] if lines else []
+        recorded = append_verdicts(tx, [*lines, *redecided])
+        run(tx, latest_version(tx).settings, {id: (key, None) for id, key in leaving.items()})
+    return recorded
+
+
+def pins_without(tx: Connection, documents: Collection[str]) -> Sequence[Pin]:
+    """Decide again the joins that rested on these documents. The other policies always do."""
+    if latest_version(tx).settings.policy is not Policy.PINNED:
+        return []
+    corpus = typed_corpus(tx)
+    staying = {id: evidence for id, evidence in corpus.items() if id not in documents}
+    leaving = {id: evidence for id, evidence in corpus.items() if id in documents}
+    return decide_again(staying, Ledger(load_entries(tx)), leaving)

@@ -1,0 +1,1 @@
+"""The merge gate: questions, their answers, and the reports that come of them."""
