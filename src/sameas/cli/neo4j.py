@@ -1,3 +1,154 @@
+"""The commands that work on Neo4j."""
+
+from collections.abc import Generator
+from contextlib import contextmanager
+from typing import TYPE_CHECKING, Annotated
+
 import typer
+from msgspec.structs import asdict
+
+import sameas
+from sameas.cli import options
+from sameas.cli.output import aligned, complain, counted, one_line, report, say, section
+
+if TYPE_CHECKING:
+    from sameas.operations.neo4j.resolve import Neo4jReport
+    from sameas.operations.neo4j.sync import SyncReport
 
 app = typer.Typer()
+PANEL = "Connect"
+
+Url = Annotated[
+    str, typer.Argument(help="bolt://HOST:PORT/DATABASE. Set NEO4J_USERNAME and NEO4J_PASSWORD.")
+]
+Property = Annotated[
+    str | None, typer.Option(metavar="PROPERTY", rich_help_panel="Properties with other names")
+]
+
+
+@contextmanager
+def _partial_work_is_no_refusal() -> Generator[None]:
+    from sameas.connectors.neo4j.bolt import Unfinished
+
+    try:
+        yield
+    except Unfinished as error:
+        complain(str(error))
+        raise typer.Exit(1) from error
+
+
+@app.command(rich_help_panel=PANEL)
+def sync(
+    url: Url,
+    allow_removals: options.AllowRemovalsOption = False,
+    store: options.StoreOption = options.DEFAULT_STORE,
+    json: options.JsonOption = False,
+) -> None:
+    """Bring a Neo4j database in step with the graph."""
+    from sameas.operations.neo4j.sync import sync
+
+    with _partial_work_is_no_refusal():
+        result = sync(sameas.open(store), url, allow_removals=allow_removals)
+    report(result, json, _print_sync)
+
+
+def _print_sync(result: "SyncReport") -> None:
+    state = "is now" if result.changed else "was already"
+    say(f"{result.database} {state} in step with version {result.version}.", bold=True)
+    counts = {
+        "Entities": asdict(result.entities)
+        | {"merged": result.merged, "restored": result.restored},
+        "Documents": asdict(result.documents),
+        "Edges": asdict(result.edges),
+        "Mentions": asdict(result.mentions),
+    }
+    words = {
+        part: ", ".join(f"{number:,} {word}" for word, number in tally.items() if number)
+        for part, tally in counts.items()
+    }
+    for line in aligned(row for row in words.items() if row[1]):
+        say(f"  {line}")
+    if result.moved_edges:
+        say(f"Merges moved {counted(result.moved_edges, 'edge')} that others made.")
+    _print_missing(result.missing_edges)
+
+
+@app.command("resolve-neo4j", hidden=True)
+def resolve(
+    url: Url,
+    label: Annotated[str, typer.Option(help="The label of the nodes to resolve.")],
+    apply: Annotated[
+        bool, typer.Option("--apply", help="Write to Neo4j. Without it, print the plan.")
+    ] = False,
+    restore: Annotated[
+        bool, typer.Option("--restore", help="Take back every merge that was applied.")
+    ] = False,
+    unite: Annotated[
+        list[str] | None,
+        typer.Option(metavar="PROPERTY", help="A text in which to keep both nodes' values."),
+    ] = None,
+    key_property: Property = None,
+    name_property: Property = None,
+    type_property: Property = None,
+    description_property: Property = None,
+    policy: options.PolicyOption = None,
+    redact: options.RedactOption = None,
+    source: options.SourceOption = None,
+    allow_removals: options.AllowRemovalsOption = False,
+    store: options.StoreOption = options.DEFAULT_STORE,
+    json: options.JsonOption = False,
+) -> None:
+    """Find the duplicates among a Neo4j graph's nodes, and merge them there."""
+    from sameas.operations.neo4j.resolve import resolve_neo4j
+
+    with _partial_work_is_no_refusal():
+        result = resolve_neo4j(
+            sameas.open(store),
+            url,
+            label=label,
+            apply=apply,
+            restore=restore,
+            key_property=key_property,
+            name_property=name_property,
+            type_property=type_property,
+            description_property=description_property,
+            unite=unite or (),
+            source=source,
+            policy=policy,
+            redact=redact,
+            allow_removals=allow_removals,
+        )
+    report(result, json, _print_resolved)
+
+
+def _print_resolved(result: "Neo4jReport") -> None:
+    nodes, entities = counted(result.nodes, "node"), counted(result.entities, "entity")
+    say(f"{result.label} at {result.database}: {nodes}, {entities}.", bold=True)
+    read = ", ".join(f"{part} from {name}" for part, name in result.properties.items() if name)
+    say(f"Source {result.source}, version {result.version}; {read}.")
+    if result.unnamed:
+        unnamed = counted(result.unnamed, "node")
+        say(f"Left alone, as the name is empty, ignored or holds a secret: {unnamed}.")
+    merges = [
+        one_line(f'"{duplicate.name}" → "{merge.name}": {duplicate.reason}')
+        for merge in result.merges
+        for duplicate in merge.duplicates
+    ]
+    section("Restored" if result.applied else "To restore", list(map(one_line, result.restored)))
+    section("Merged" if result.applied else "To merge", merges)
+    say()
+    if not merges and not result.restored:
+        say("Nothing to change in Neo4j.")
+    elif not result.applied:
+        say("Neo4j is unchanged. Overrule a merge with `sameas separate A B`, then pass --apply.")
+    else:
+        merged, restored = counted(len(merges), "node"), len(result.restored)
+        say(
+            f"Merged {merged}, moving {counted(result.moved_edges, 'edge')}; restored {restored:,}."
+        )
+    _print_missing(result.missing_edges)
+
+
+def _print_missing(edges: int) -> None:
+    if edges:
+        say(f"Not moved back, as deleted or rewritten since the merge: {counted(edges, 'edge')}.")

@@ -1,0 +1,1 @@
+"""Neo4j, as a mirror of our graph and as the home of another tool's."""
