@@ -20,8 +20,8 @@ from sameas.matching.names.trees import Forest
 from sameas.matching.names.weights import OVERRIDE, SHIPPED, Lexicon, Weights
 
 SHARED = Path(os.environ.get("SAMEAS_SHARED", Path(__file__).parents[3] / "shared"))
-_PAIR_TREES = 250
-_RIVAL_TREES = 80
+_PAIR_TREES = 160
+_RIVAL_TREES = 64
 _DISTANT_PAIRS_KEPT = 0.12
 
 # What is known beforehand keeps the trees sensible where examples are few.
@@ -37,7 +37,7 @@ _PAIR_DIRECTIONS = {
     "worst respelling": 1,
     "sides with a number of their own": -1,
     "legal forms differ": -1,
-    "share a short form": 1,
+    "share an acronym": 1,
     "short for the other": 1,
     "short for something else": -1,
 }

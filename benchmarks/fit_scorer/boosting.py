@@ -28,7 +28,7 @@ def boost(
     if unknown := directions.keys() - set(features):
         raise ValueError(f"No such features: {sorted(unknown)}")
     model: Any = HistGradientBoostingClassifier(
-        learning_rate=0.13,
+        learning_rate=0.17,
         max_iter=trees,
         max_leaf_nodes=MAX_LEAVES,
         min_samples_leaf=40,

@@ -17,6 +17,8 @@ _LARGEST_TOPIC = 4000
 _CROWD_SIZES = (2500, 3000, 3000, 1500, 300, 1000, 300, 100)
 _LARGEST_FAMILY = 8
 _PROSE_WEIGHT = {"gum": 4.0, "ncbi-disease": 1.0}
+_STAGED_PROSE_WEIGHT = 0.6
+"""Lists presented as running text supply hard cases, but real documents know better."""
 
 
 class Row(NamedTuple):
@@ -108,7 +110,8 @@ def _crowd(rows: Sequence[Row], size: int, rng: random.Random) -> tuple[list[Row
 
 def _part(rows: list[Row], views: Iterable[list[Row]], *, in_prose: bool) -> Part:
     texts = {row.document: row.mention.spelling for row in rows} if in_prose else {}
-    return Part(rows, [_sample(view, texts, 1.0, linked=False) for view in views])
+    weight = _STAGED_PROSE_WEIGHT if in_prose else 1.0
+    return Part(rows, [_sample(view, texts, weight, linked=False) for view in views])
 
 
 def _prose_part(rows: list[Row], folder: Path) -> Part:

@@ -14,6 +14,7 @@ from sameas.matching.names.parts import Parts, take_apart
 from sameas.matching.names.wordlists import (
     BODIES,
     COMPANY_WORDS,
+    INSTITUTIONS,
     ORGANISATION,
     PERSON,
     PLACE_PREFIXES,
@@ -25,6 +26,7 @@ _MOST_BEARERS = 20
 _STEM = 4
 _VOWELS = "aeiouyаеиоуыэюяіαεηιουω"
 _LOWER_CASE_WORD = re.compile(r"(?<!\S)[a-z]+(?![\w.@-]\w)\b")
+_ACRONYM_INSIDE = re.compile(r"(?<=\S )\(([^() ]+)\) ?[^()]+$")
 _OPENS_A_BRACKET = re.compile(r"""["”»']?\s*[(（\[]\s*(?:the\s+)?["“«„']?""")
 _CLOSES_A_BRACKET = re.compile(r"""["”»']?\s*[)）\],;]""")
 
@@ -57,6 +59,7 @@ def propose_links(mentions: Sequence[Mention], text: str) -> tuple[LocalLink, ..
     proposals: dict[int, _Proposal] = {}
     for proposal in (
         *_defined(mentions, names, text),
+        *_defined_inside(distinct),
         *_by_initials(distinct),
         *_by_word(distinct, text),
     ):
@@ -136,6 +139,18 @@ def _is_defined_as(short: _Name, full: _Name) -> bool:
     return could_abbreviate(letters, full.words, loosely=is_acronym(short.spelling))
 
 
+def _defined_inside(names: Sequence[_Name]) -> Iterator[_Proposal]:
+    """As in "glycerol kinase (GK) deficiency", which is then "GK deficiency"."""
+    readings: defaultdict[str, list[_Name]] = defaultdict(list)
+    for name in names:
+        if (found := _ACRONYM_INSIDE.search(name.spelling)) and is_acronym(found[1]):
+            readings[key(found[0])].append(name)
+    for short in names if readings else ():
+        found = readings.get(key(short.spelling), ())
+        if fulls := [full for full in found if _types_agree(short, full) and full.at != short.at]:
+            yield _Proposal(short, fulls, "this document defines it in brackets")
+
+
 def _by_initials(names: Sequence[_Name]) -> Iterator[_Proposal]:
     expansions: defaultdict[str, list[_Name]] = defaultdict(list)
     for name in names:
@@ -205,4 +220,5 @@ def _names_the_company(short: _Name, full: _Name) -> bool:
     if full.type not in (ORGANISATION, *_VAGUE_TYPES) or start != short.words or not rest:
         return False
     introduced = bool(full.parts.legal_forms) and (full.at < short.at or short.count > full.count)
-    return not short.parts.legal_forms and (introduced or COMPANY_WORDS.issuperset(rest))
+    idle = COMPANY_WORDS | INSTITUTIONS if short.type == ORGANISATION else COMPANY_WORDS
+    return not short.parts.legal_forms and (introduced or idle.issuperset(rest))

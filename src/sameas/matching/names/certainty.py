@@ -11,80 +11,94 @@ import numpy as np
 from sameas.matching.names.arrays import Flags, Floats
 from sameas.matching.names.features import ABSENT, Columns
 
-SURE = 0.75
 DOUBTFUL = 0.05
+SURE = 0.75
+SURE_IN_PROSE = 0.6
+"""Lower, since the doubts below leave far fewer kinds of pair to the score in running text."""
+_CLEAR_LEAD = 0.56
 
 
 def are_sure(pair: Columns, scores: Floats) -> Flags:
     """`pair` holds the features of both forests."""
-    doubts = np.logical_or.reduce([doubt(pair) for doubt in DOUBTS])
-    settled = (pair["letters alike"] == 1) | (pair["documents agree"] >= SURE)
-    return (scores >= SURE) & (~doubts | settled) & ~_is_ambiguous(pair)
+    defined = pair["documents agree"] >= SURE_IN_PROSE
+    in_doubt = np.logical_or.reduce([doubt(pair) for doubt in _DOUBTS]) & (
+        pair["letters alike"] < 1
+    )
+    ambiguous = pair["lead over rivals for shorter"] < _CLEAR_LEAD
+    likely = scores >= np.where(pair["in running text"], SURE_IN_PROSE, SURE)
+    return likely & (defined | ~(in_doubt | ambiguous))
+
+
+def clash(pair: Columns) -> Flags:
+    """Pairs that no third name may tie together: Ada Roe and Abe Roe, through Roe."""
+    comparable = ~pair["shorter is an acronym"] & ~pair["scripts differ"]
+    short = (pair["in running text"] | pair["untyped"]) & (pair["words in shorter"] <= 2)
+    return _swaps_a_word(pair) & comparable & (pair["people"] | short)
 
 
 def _spells_out(pair: Columns) -> Flags:
     return (pair["acronym's edits"] != ABSENT) & (pair["acronym's edits"] <= 1)
 
 
-def _is_ambiguous(pair: Columns) -> Flags:
-    """ "A. Roe", beside both "Ada Roe" and "Abe Roe"."""
-    return (pair["lead over rivals for shorter"] < 0.56) & (pair["documents agree"] < SURE)
-
-
 def _swaps_a_word(pair: Columns) -> Flags:
-    """ "Ada Roe" and "Abe Roe", or "Apple Pay" and "Google Pay"."""
+    """Ada Roe and Abe Roe, or Apple Pay and Google Pay."""
     swaps = (pair["extra words in shorter"] > 0) & (pair["extra words in longer"] > 0)
     matters = pair["people"] | pair["in running text"] | (pair["words in shorter"] <= 2)
-    return swaps & matters & ~_spells_out(pair)
+    return swaps & matters & ~_spells_out(pair) & (pair["letters alike"] < 0.95)
 
 
-def _adds(pair: Columns) -> Flags:
-    adds = (pair["extra words in longer"] > 0) & (pair["least idle extra in longer"] < 1)
+def _adds_a_word(pair: Columns) -> Flags:
+    """Apple and Apple Music, or York and New York."""
+    prose, words = pair["in running text"], pair["words in shorter"]
+    idle = pair["least idle extra in longer"] >= np.where(prose, 2, 1)
+    explained = _spells_out(pair) | (pair["longer's paired words in brackets"] > 0)
+    adds = (pair["extra words in longer"] > 0) & ~(idle | explained | pair["people"])
+
+    at_the_end = ~pair["longer's last word paired"]
+    # A name that occurs only beside the longer one is mostly that, with its start left off.
+    echoes = pair["always together"] & ~pair["places"] & ~pair["untyped"]
+    in_prose = at_the_end | ~(echoes | ((pair["common nouns"] == 2) & (words > 1)))
+    in_a_list = (words == 1) | (at_the_end & (words == 2))
+    return adds & np.where(prose, in_prose, in_a_list)
+
+
+def _adds_a_letter(pair: Columns) -> Flags:
+    """Vitamin and vitamin D."""
+    inside = pair["longer's first word paired"] & pair["longer's last word paired"]
+    adds = (pair["extra letters in longer"] > 0) & ~inside
     return adds & ~pair["people"] & ~_spells_out(pair)
 
 
-def _adds_a_last_word(pair: Columns) -> Flags:
-    """ "Apple" and "Apple Music"."""
-    matters = pair["in running text"] | (pair["words in shorter"] <= 2)
-    return _adds(pair) & matters & ~pair["longer's last word paired"]
-
-
-def _narrows_a_word(pair: Columns) -> Flags:
-    """ "York" and "New York"."""
-    return _adds(pair) & (pair["words in shorter"] == 1)
-
-
-def _narrows_in_prose(pair: Columns) -> Flags:
-    return _adds(pair) & pair["in running text"] & (pair["common nouns"] < 2)
-
-
 def _respells_a_short_name(pair: Columns) -> Flags:
-    """ "Ida Wood" and "Ida Woods", or "Zorvex" and "Zorvax"."""
+    """Ida Wood and Ida Woods, or Zorvex and Zorvax."""
     respelled = pair["respelled words"] + pair["ending words"] + pair["plural words"] > 0
-    short = pair["people"] | (pair["words in shorter"] <= 2)
-    slip = (pair["worst respelling"] >= 0.85) & (pair["words with another ending"] == 0)
-    return respelled & short & ~slip & (pair["common nouns"] == 0) & ~pair["scripts differ"]
+    short = (pair["people"] | (pair["words in shorter"] <= 2)) & (pair["common nouns"] == 0)
+    together = pair["always together"]
+    close = pair["worst respelling"] >= np.where(together, 0.76, 0.85)
+    may_be_people = pair["people"] | pair["untyped"]
+    same_ending = (pair["words with another ending"] == 0) | (together & ~may_be_people)
+    return respelled & short & ~(close & same_ending) & ~pair["scripts differ"]
 
 
 def _reverses_two_words(pair: Columns) -> Flags:
-    """ "data model" and "model data", or "Miami University" and "University of Miami"."""
+    """Data model and model data, or Miami University and University of Miami."""
     reverses = (pair["words out of order"] > 0) & (pair["words in shorter"] == 2)
     marked = pair["longer has a comma"] | pair["shorter has a comma"] | pair["people"]
     return reverses & ~marked & ~((pair["common nouns"] > 0) & (pair["extra particles"] > 0))
 
 
-def _lone_word_elsewhere(pair: Columns) -> Flags:
-    """A surname that no document uses beside this full name."""
-    lone = (pair["words in shorter"] == 1) & (pair["extra words in longer"] > 0)
-    return lone & pair["people"] & pair["in running text"] & ~pair["share a document"]
+def _stands_alone_elsewhere(pair: Columns) -> Flags:
+    """A surname or short acronym that some document uses without this full name."""
+    lone = (pair["words in shorter"] == 1) & (pair["words in longer"] > 1)
+    distinctive = (pair["acronym's edits"] == 0) & (pair["letters in shorter"] > 3)
+    return lone & pair["in running text"] & ~pair["always together"] & ~distinctive
 
 
-DOUBTS: list[Callable[[Columns], Flags]] = [
+_DOUBTS: tuple[Callable[[Columns], Flags], ...] = (
     _swaps_a_word,
-    _adds_a_last_word,
-    _narrows_a_word,
-    _narrows_in_prose,
+    _adds_a_word,
+    _adds_a_letter,
     _respells_a_short_name,
     _reverses_two_words,
-    _lone_word_elsewhere,
-]
+    _stands_alone_elsewhere,
+)

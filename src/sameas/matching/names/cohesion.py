@@ -51,7 +51,8 @@ class Cohesion:
         left, right, _ = self._comparison.index.distinct(left, right)
         pairs = list(zip(left.tolist(), right.tolist(), strict=True))
         new = ints(at for at, pair in enumerate(pairs) if pair not in self._chances)
-        chances = self._comparison.chances(left[new], right[new])
+        compared = self._comparison.compare(left[new], right[new])
+        chances = np.where(compared["clash"], -np.inf, compared["chance"])
         self._chances.update(zip((pairs[at] for at in new), chances.tolist(), strict=True))
 
 

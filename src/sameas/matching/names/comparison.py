@@ -8,6 +8,7 @@ from sameas.evidence import Corpus, Name
 from sameas.ledger.naming import Naming
 from sameas.matching.names.arrays import Column, Floats, Ints, batches, flags, logistic
 from sameas.matching.names.candidates import Candidates
+from sameas.matching.names.certainty import clash
 from sameas.matching.names.features import Pairs
 from sameas.matching.names.forms import Forms
 from sameas.matching.names.trees import Forest
@@ -16,8 +17,9 @@ from sameas.matching.names.vetoes import veto
 from sameas.matching.names.weights import Lexicon
 
 PARTNERS = 8
-PLAUSIBLE = 0.03
+PLAUSIBLE = 0.04
 BATCH = 20_000
+_COMPARED = np.dtype([("chance", np.float32), ("agreement", np.float32), ("clash", np.bool_)])
 
 
 class Index:
@@ -51,14 +53,14 @@ class Comparison:
         self._forest = forest
         size = len(index.forms)
         self._partners = np.full((size, PARTNERS), -1, np.int32)
-        self._chances = np.zeros((size, PARTNERS), np.float32)
+        self._compared = np.zeros((size, PARTNERS), _COMPARED)
         self._searched = np.zeros(size, np.bool_)
 
     def partners(self, rows: Ints) -> tuple[Column, Floats]:
         """Each form's most plausible partners and their chances, best first, padded with -1."""
         if len(new := np.unique(rows[~self._searched[rows]])):
             self._search(new)
-        return self._partners[rows], self._chances[rows]
+        return self._partners[rows], self._compared["chance"][rows]
 
     def plausible_pairs(self, rows: Ints) -> tuple[Ints, Ints]:
         partners, _ = self.partners(rows)
@@ -66,38 +68,38 @@ class Comparison:
         left, right, _ = self.index.distinct(rows[at], partners[at, place].astype(np.int64))
         return left, right
 
-    def chances(self, left: Ints, right: Ints) -> Floats:
-        """For any pairs. One that is vetoed is left with no plausible chance."""
+    def compare(self, left: Ints, right: Ints) -> Column:
+        """Each pair's `chance`, `agreement` and `clash`. A veto leaves no plausible chance."""
         left, right, which = self.index.distinct(left, right)
-        chances = np.maximum(self._remembered(left, right), self._remembered(right, left))
-        chances[left == right] = 1
-        unknown = np.flatnonzero(chances == 0)
-        for at in batches(unknown, BATCH):
-            chances[at] = self._measure(left[at], right[at])
-        return chances[which]
+        compared = np.zeros(len(left), _COMPARED)
+        compared["chance"] = left == right
+        for one, other in ((left, right), (right, left)):
+            at, place = np.nonzero(self._partners[one] == other[:, None])
+            compared[at] = self._compared[one[at], place]
+        for at in batches(np.flatnonzero(compared["chance"] == 0), BATCH):
+            compared[at] = self._measure(left[at], right[at])
+        return compared[which]
 
-    def _remembered(self, left: Ints, right: Ints) -> Floats:
-        return (self._chances[left] * (self._partners[left] == right[:, None])).max(axis=1)
-
-    def _measure(self, left: Ints, right: Ints) -> Floats:
+    def _measure(self, left: Ints, right: Ints) -> Column:
         pairs = self.index.pairs(left, right)
-        agreement = self.index.usage.agreement(pairs.short_rows, pairs.long_rows)
         chances = logistic(self._forest.log_odds(pairs.columns))
-        chances = np.maximum(chances, agreement, dtype=np.float32)
+        chances = np.maximum(chances, pairs.agreement, dtype=np.float32)
         at = np.flatnonzero(chances >= PLAUSIBLE)
         names = self.index.forms.names
         rows = zip(left[at].tolist(), right[at].tolist(), strict=True)
         chances[at[flags(veto(names[a][0], names[b][0]) for a, b in rows)]] = 0
-        return chances
+        clashes = clash(pairs.columns) & (pairs.agreement == 0)
+        return np.rec.fromarrays([chances, pairs.agreement, clashes], dtype=_COMPARED)
 
     def _search(self, rows: Ints) -> None:
         found = [self.index.candidates.of(batch) for batch in batches(rows, BATCH)]
         left, right = (np.concatenate(side) for side in zip(*found, strict=True))
-        chances = self.chances(left, right)
+        compared = self.compare(left, right)
+        chances = compared["chance"]
         plausible = np.flatnonzero(chances >= PLAUSIBLE)
         best = plausible[np.lexsort((right[plausible], -chances[plausible], left[plausible]))]
         rank = np.arange(len(best)) - np.searchsorted(left[best], left[best])
         best, rank = best[rank < PARTNERS], rank[rank < PARTNERS]
         self._partners[left[best], rank] = right[best]
-        self._chances[left[best], rank] = chances[best]
+        self._compared[left[best], rank] = compared[best]
         self._searched[rows] = True

@@ -11,8 +11,10 @@ from os.path import commonprefix
 SHORTEST_STEM = 3
 LONGEST_ENDING = 4
 _FEWEST_STEMS = 4
-_LEAST_SHARE = 0.06
+_TELLING_SHARE = 0.06
 """Of the words with the rarer of two endings, the share that must also have the other."""
+_LEAST_SHARE = 0.015
+"""The same, once the corpus has shown that it inflects."""
 _FEWEST_ALTERNATIONS = 5
 """A language that inflects names has many. One or two are derivations: India and Indian."""
 _LEAST_INFLECTED = 0.15
@@ -35,11 +37,12 @@ def find_stems(names: Iterable[tuple[str, tuple[str, ...]]]) -> dict[str, str]:
     distinct = sorted(set(names))
     pairs = sorted(set(_alike_but_for_endings(distinct)))
     vocabulary = {word for _, words in distinct for word in words}
-    alternations = _alternations(pairs, vocabulary)
+    alternations = _alternations(pairs, vocabulary, _TELLING_SHARE)
     inflected = {word for *words, ends in pairs if ends in alternations for word in words}
     enough = len(inflected) >= _LEAST_INFLECTED * len(vocabulary)
     if not enough or len(alternations) < _FEWEST_ALTERNATIONS:
         return {}
+    alternations = _alternations(pairs, vocabulary, _LEAST_SHARE)
     forms: dict[str, list[str]] = {}
     for left, right, ends in pairs:
         if ends in alternations:
@@ -66,7 +69,9 @@ def _alike_but_for_endings(names: Iterable[tuple[str, tuple[str, ...]]]) -> Iter
                     yield from ((a, b, ends) for a, b, ends in found if ends)
 
 
-def _alternations(pairs: Iterable[_Pair], words: Iterable[str]) -> set[tuple[str, str]]:
+def _alternations(
+    pairs: Iterable[_Pair], words: Iterable[str], share: float
+) -> set[tuple[str, str]]:
     stems = Counter(ends for _, _, ends in pairs)
     ending_in = Counter(
         word[len(word) - size :]
@@ -76,5 +81,5 @@ def _alternations(pairs: Iterable[_Pair], words: Iterable[str]) -> set[tuple[str
     return {
         ends
         for ends, count in stems.items()
-        if count >= max(_FEWEST_STEMS, _LEAST_SHARE * min(ending_in[end] for end in ends))
+        if count >= max(_FEWEST_STEMS, share * min(ending_in[end] for end in ends))
     }

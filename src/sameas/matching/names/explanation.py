@@ -149,7 +149,7 @@ def _documents(row: _Row, _: float) -> str:
         row,
         "they come from a list",
         ("short for the other", "several documents use one as short for the other"),
-        ("share a short form", "documents give both the same short form"),
+        ("share an acronym", "documents give both the same acronym"),
         ("short for something else", "some documents use the shorter for something else"),
         ("share a document", "a document mentions both"),
         ("in running text", "no document mentions both"),

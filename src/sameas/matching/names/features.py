@@ -17,6 +17,7 @@ Columns = dict[str, Column]
 ABSENT = -9.0
 """The value of a feature that does not apply to a pair."""
 _COMMONEST = 10.0
+_DEFINED_ALIKE = 0.85
 _FEWEST_FOR_RARITY = 1000
 
 
@@ -43,6 +44,15 @@ class Pairs:
         """The words outside brackets that say something, and that the other name lacks."""
         idle = self.vocabulary.is_particle[side.word] | self.vocabulary.is_letter[side.word]
         return (side.partner < 0) & ~side.in_brackets & ~idle
+
+    @cached_property
+    def agreement(self) -> Column:
+        """The chance that the documents' own definitions give a pair, whatever its spellings."""
+        usage, short, long = self.usage, self.short_rows, self.long_rows
+        # Two bodies may share an acronym, but then each has a word of its own.
+        within = self.short.total(self.unpaired(self.short)) == 0
+        defined_alike = within & (usage.shared_acronyms(short, long) > 0)
+        return np.maximum(usage.agreement(short, long), _DEFINED_ALIKE * defined_alike)
 
     def either(self, of_form: Column) -> Column:
         """How many of the two have a property."""
@@ -101,6 +111,10 @@ def _extra_words(pairs: Pairs) -> Columns:
             ),
         }
     long = pairs.long
+    columns["extra words, brackets included"] = sum(
+        side.total((side.partner < 0) & ~vocabulary.is_particle[side.word])
+        for side in (pairs.short, long)
+    ) + np.zeros(len(pairs))
     columns["extra particles"] = long.total(vocabulary.is_particle[long.word] & (long.partner < 0))
     return columns
 
@@ -240,6 +254,7 @@ def _kind(pairs: Pairs) -> Columns:
     return {
         "people": pairs.either(forms.is_person) > 0,
         "organisations": pairs.either(forms.is_organisation) > 0,
+        "places": pairs.either(forms.is_place) > 0,
         "untyped": pairs.either(forms.type) == 0,
         "common nouns": pairs.either(forms.is_lower_case),
         "words in shorter": forms.core_size[pairs.short_rows],
@@ -250,11 +265,12 @@ def _kind(pairs: Pairs) -> Columns:
 
 def _documents(pairs: Pairs) -> Columns:
     usage, short, long = pairs.usage, pairs.short_rows, pairs.long_rows
-    linked = usage.times_linked(short, long)
+    linked, shared = usage.times_linked(short, long), usage.shared_documents(short, long)
     return {
         "in running text": pairs.either(usage.documents) > 0,
-        "share a document": usage.shared_documents(short, long) > 0,
-        "share a short form": usage.shared_short_forms(short, long) > 0,
+        "share a document": shared > 0,
+        "always together": (shared > 0) & (shared == usage.documents[short]),
+        "share an acronym": usage.shared_acronyms(short, long) > 0,
         # What one document calls a thing is no evidence of what others mean.
         "short for the other": np.maximum(linked - 1, 0),
         "short for something else": usage.times_short[short] > linked,

@@ -19,7 +19,7 @@ from sameas.matching.names.numerals import with_digits
 from sameas.matching.names.parts import take_apart
 from sameas.matching.names.vocabulary import Vocabulary
 from sameas.matching.names.weights import Lexicon
-from sameas.matching.names.wordlists import ANY_COMPANY, ORGANISATION, PERSON
+from sameas.matching.names.wordlists import ANY_COMPANY, LOCATION, ORGANISATION, PERSON
 
 MOST_WORDS = 16
 """Only this many words of a name are paired with another's."""
@@ -51,6 +51,7 @@ class Forms:
         self.type = numbered(its_names[0].type for its_names in self.names)
         self.is_person = flags(its_names[0].type == PERSON for its_names in self.names)
         self.is_organisation = flags(its_names[0].type == ORGANISATION for its_names in self.names)
+        self.is_place = flags(its_names[0].type == LOCATION for its_names in self.names)
         self.is_lower_case = flags(any(map(_has_lower_case_end, its)) for its in self.names)
         self.has_comma = flags("," in its_names[-1].spelling for its_names in self.names)
         self.is_latin = flags(core[0] < "\u0370" for core in cores)
@@ -103,7 +104,7 @@ def _describe(name: Name, stems: Mapping[str, str]) -> str:
     if stems and not acronym:
         core = [stems.get(word, word) for word in core]
     elif name.type != PERSON and _has_lower_case_end(name) and not qualifier:
-        core = [*map(american, core[:-1]), american(singular(core[-1]))]
+        core = [american(singular(word)) for word in core]
     legal_form = " ".join(sorted(set(legal_forms) - {ANY_COMPANY}) or legal_forms[:1])
     return (
         f"{' '.join(core)}\t{' '.join(qualifier)}\t{legal_form}\t{generation}\t"

@@ -10,10 +10,11 @@ from sameas.matching.names.features import Columns, shorter_first
 def rival_columns(comparison: Comparison, left: Ints, right: Ints) -> Columns:
     forms, usage = comparison.index.forms, comparison.index.usage
     short, long = shorter_first(forms, left, right)
-    own = comparison.chances(short, long)
+    compared = comparison.compare(short, long)
+    own = compared["chance"]
     columns: Columns = {
         "chance alone": own,
-        "documents agree": usage.agreement(short, long),
+        "documents agree": compared["agreement"],
         "people": forms.is_person[short] | forms.is_person[long],
         "shorter is an acronym": forms.is_acronym[short],
         "words in shorter": forms.core_size[short],
@@ -26,7 +27,8 @@ def rival_columns(comparison: Comparison, left: Ints, right: Ints) -> Columns:
         fits_other = np.zeros_like(fit)
         others = np.broadcast_to(other[:, None], partners.shape)
         a, b = others[third], partners[third].astype(np.int64)
-        fits_other[third] = comparison.chances(a, b) * forms.types_agree(a, b)
+        across = comparison.compare(a, b)
+        fits_other[third] = across["chance"] * (forms.types_agree(a, b) & ~across["clash"])
         # A third name that fits one side is a rival as far as it does not fit the other side too.
         rivalry = fit * (1 - np.minimum(fits_other / np.maximum(fit, 1e-6), 1))
         excluded = fit * (fits_other < 0.1 * fit)

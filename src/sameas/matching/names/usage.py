@@ -9,6 +9,7 @@ from sameas.evidence import Corpus, Name
 from sameas.ledger.entries import Rule
 from sameas.ledger.naming import Naming
 from sameas.matching.keys import key
+from sameas.matching.names.acronyms import is_acronym
 from sameas.matching.names.arrays import Column, Ints, ints
 from sameas.matching.names.forms import Forms
 
@@ -16,7 +17,7 @@ _MOST_DOCUMENTS = 50
 """Comparing two forms looks at this many documents of each, so common names cost no more."""
 _MOST_READINGS = 20
 _DISSENT = 0.5
-"""Counted as if this many more documents had used the short form for something else."""
+"""Each name that a short form could stand for counts as this many documents against a reading."""
 
 
 def prose(corpus: Corpus, naming: Naming) -> dict[str, list[Name]]:
@@ -42,7 +43,7 @@ class Usage:
         self._mentioned = _first_of_each_row(mentioned, _MOST_DOCUMENTS)
 
         links = [
-            (forms.row_like(short), key(short.spelling), forms.row[join.through], short.scope)
+            (forms.row_like(short), short.spelling, forms.row[join.through], short.scope)
             for short, join in naming.links.items()
             if join.rule is Rule.LOCAL and join.through in forms.row
         ]
@@ -51,14 +52,18 @@ class Usage:
         self.times_short: Column = self._links.sum(axis=1)
         """In how many documents each form is short for another."""
 
-        short_forms = {text: at for at, text in enumerate(sorted({link[1] for link in links}))}
-        aliases = _counted({(full, short_forms[text]) for _, text, full, _ in links}, len(forms))
+        bearers = forms.vocabulary.uses[forms.words[forms.start]] - 1
+        self._dissent = _DISSENT * np.where(forms.is_acronym, 1, np.maximum(bearers, 1))
+
+        acronyms = {(full, key(short)) for _, short, full, _ in links if is_acronym(short)}
+        column = {text: at for at, text in enumerate(sorted({text for _, text in acronyms}))}
+        aliases = _counted(((full, column[text]) for full, text in acronyms), len(forms))
         self._aliases = aliases[:, aliases.sum(axis=0) <= _MOST_READINGS]
 
     def shared_documents(self, left: Ints, right: Ints) -> Column:
         return _overlap(self._mentioned, left, right)
 
-    def shared_short_forms(self, left: Ints, right: Ints) -> Column:
+    def shared_acronyms(self, left: Ints, right: Ints) -> Column:
         return _overlap(self._aliases, left, right)
 
     def times_linked(self, left: Ints, right: Ints) -> Column:
@@ -71,10 +76,10 @@ class Usage:
         """The chance that a short form means here what it does wherever a document explains it."""
         linked = self.times_linked(short, full)
         explained = np.maximum(self.times_short[short], linked)
-        return np.where(linked > 1, linked / (explained + _DISSENT), 0)
+        return np.where(linked > 1, linked / (explained + self._dissent[short]), 0)
 
     def candidates(self) -> csr_array:
-        """Pairs that local links tie, directly or through a short form."""
+        """Pairs that local links tie, directly or through an acronym."""
         return csr_array(self._links + self._links.T + self._aliases @ self._aliases.T)
 
 

@@ -1,35 +1,42 @@
 """Differences that no likeness outweighs."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from itertools import pairwise
 from functools import lru_cache
 from typing import NamedTuple
 
 from sameas.evidence import Name
 from sameas.ledger.entries import Reason
 from sameas.matching.keys import key
-from sameas.matching.names.numerals import numbers_in
+from sameas.matching.names.numerals import numbers_in, with_digits
 from sameas.matching.names.parts import take_apart
 from sameas.matching.names.wordlists import (
     ANY_COMPANY,
     CONTRASTS,
     OPPOSITE_PREFIXES,
     PARTICLES,
+    PERSON,
 )
 
-_SYMBOL = re.compile(r"[+#*]|-$")
+_NO_CODES = {"st", "nd", "rd", "th"}.union(word for word in PARTICLES if len(word) > 1)
+_CONTRASTED = {word for group in CONTRASTS for word in group}
+_SYMBOL = re.compile(r"[+#*]|-(?!\S)")
 
 
 class _Marks(NamedTuple):
     """What tells a name from its siblings."""
 
     words: frozenset[str]
+    letters: frozenset[str]
     numbers: frozenset[str]
     symbols: str
     generation: str
     legal_forms: frozenset[str]
     qualifier: frozenset[str]
     affixes: frozenset[str]
+    codes: frozenset[str]
+    """The few letters beside a number, as in "TM-6" and "6E"."""
 
 
 def veto(left: Name, right: Name) -> Reason | None:
@@ -57,15 +64,26 @@ def _first_objection(checks: dict[str, _Check], left: Name, right: Name) -> Reas
 @lru_cache(maxsize=1 << 16)
 def _marks(spelling: str, type: str) -> _Marks:
     core, qualifier, legal_forms, generation, affixes = take_apart(spelling, type)
+    numbers = numbers_in(core, type) + numbers_in(qualifier, type)
     return _Marks(
         frozenset(core),
-        frozenset(numbers_in(core, type) + numbers_in(qualifier, type)),
-        "".join(symbol for word in core for symbol in _SYMBOL.findall(word)),
+        frozenset(word for word in core if len(word) == 1 and word.islower()),
+        frozenset(numbers),
+        "".join(_SYMBOL.findall(" ".join(core))),
         generation,
         frozenset(legal_forms) - {ANY_COMPANY},
         frozenset(qualifier) - PARTICLES,
         frozenset(affixes),
+        frozenset(_codes(with_digits(core, type)) if numbers and type != PERSON else ()),
     )
+
+
+def _codes(words: list[str]) -> Iterator[str]:
+    for before, after in pairwise(words):
+        if after[0].isdigit() and len(before) <= 3 and before not in PARTICLES:
+            yield before
+        if before[0].isdigit() and len(after) <= 2 and after not in _NO_CODES:
+            yield after
 
 
 def _each_has_its_own(a: frozenset[str], b: frozenset[str]) -> bool:
@@ -87,9 +105,7 @@ def _generations_differ(a: _Marks, b: _Marks) -> str | None:
 
 
 def _letters_differ(a: _Marks, b: _Marks) -> str | None:
-    differ = _each_has_its_own(a.words, b.words) and all(
-        len(word) == 1 and word.isalpha() and word.islower() for word in a.words ^ b.words
-    )
+    differ = _each_has_its_own(a.letters, b.letters) and a.words - a.letters == b.words - b.letters
     return _versus("the letters", a.words, b.words) if differ else None
 
 
@@ -120,12 +136,17 @@ def _words_are_opposed(a: _Marks, b: _Marks) -> str | None:
     if len(left) != 1 or len(right) != 1:
         return None
     (x,), (y,) = left, right
-    opposed = any(x in group and group.get(y, group[x]) != group[x] for group in CONTRASTS) or any(
+    return f"opposite words: {x} and {y}" if _are_opposed(x, y) else None
+
+
+def _are_opposed(x: str, y: str) -> bool:
+    if x[-4:] != y[-4:] and x not in _CONTRASTED:
+        return False
+    return any(x in group and group.get(y, group[x]) != group[x] for group in CONTRASTS) or any(
         len(one) >= len(p) + 4 and one.startswith(p) and other == q + one[len(p) :]
         for one, other in ((x, y), (y, x))
         for p, q in OPPOSITE_PREFIXES
     )
-    return f"opposite words: {x} and {y}" if opposed else None
 
 
 def _one_generation(a: _Marks, b: _Marks) -> str | None:
@@ -134,6 +155,10 @@ def _one_generation(a: _Marks, b: _Marks) -> str | None:
 
 def _one_number(a: _Marks, b: _Marks) -> str | None:
     return "one has a number that the other lacks" if a.numbers != b.numbers else None
+
+
+def _other_code(a: _Marks, b: _Marks) -> str | None:
+    return "the letters beside a number differ" if a.codes != b.codes else None
 
 
 def _one_symbol(a: _Marks, b: _Marks) -> str | None:
@@ -152,5 +177,6 @@ _VETOES: dict[str, _Check] = {
 _CAUTIONS: dict[str, _Check] = {
     "generation": _one_generation,
     "number": _one_number,
+    "letter": _other_code,
     "symbol": _one_symbol,
 }

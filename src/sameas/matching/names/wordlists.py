@@ -12,6 +12,7 @@ def _classes(*lines: str) -> dict[str, str]:
 
 PERSON = "person"
 ORGANISATION = "organisation"
+LOCATION = "location"
 
 ANY_COMPANY = "co"
 """The legal form that goes with every other, as do those that are translated in several ways."""
@@ -117,6 +118,9 @@ COMPANY_WORDS = _words(
     airlines airways pharmaceuticals laboratories associates partners brothers bros fc afc"""
 )
 """Words that an organisation drops from its own name. None of them names a product or a branch."""
+
+INSTITUTIONS = _words("university college party bank club theatre theater orchestra corps")
+"""The same, but only if the short form is typed: Boston is no university."""
 
 BODIES = _words(
     """academy act agency airport army assembly association authority award awards bank bay board
