@@ -5,7 +5,10 @@ from typing import Any
 
 from typer.core import TyperGroup
 
-_FLAGS = ("--json", "--no-store", "--dry-run", "--apply", "--all", "--prepare", "--print-sql")
+_FLAGS = (
+    *("--json", "--no-store", "--dry-run", "--apply", "--all", "--allow-removals"),
+    *("--prepare", "--print-sql", "--restore"),
+)
 
 
 class Commands(TyperGroup):
