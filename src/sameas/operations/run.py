@@ -77,8 +77,7 @@ def run(
 def catch_up(store: Database) -> None:
     """Apply the verdicts that were committed after the last build, as after a crash."""
     with store.reading() as tx:
-        last = latest_version(tx)
-        behind = last.number > 0 and not _is_current(tx, last)
+        behind = _is_behind(tx)
     if behind:
         with store.writing() as tx:
             run(tx, latest_version(tx).settings, {})
@@ -87,9 +86,18 @@ def catch_up(store: Database) -> None:
 @contextmanager
 def current(store: Database) -> Generator[Connection]:
     """A snapshot in which the graph shows every verdict."""
+    with store.reading() as tx:
+        if not _is_behind(tx):
+            yield tx
+            return
     catch_up(store)
     with store.reading() as tx:
         yield tx
+
+
+def _is_behind(tx: Connection) -> bool:
+    last = latest_version(tx)
+    return last.number > 0 and not _is_current(tx, last)
 
 
 def _is_current(tx: Connection, version: Version) -> bool:
