@@ -96,7 +96,9 @@ def redacted(evidence: Evidence, kinds: Collection[Redaction]) -> Evidence:
     spelled = (replace(m, spelling=_clean(m.spelling, kinds)) for m in evidence.mentions)
     mentions = [mention for mention in spelled if mention.spelling]
     if evidence.record is None:
-        return _document(mentions, evidence.content.text, kinds)
+        text = evidence.content.text
+        clean = tuple(mentions) == evidence.mentions and redact_text(text, kinds) == text
+        return evidence if clean else _document(mentions, text, kinds)
     record = replace(evidence.record, cells=_clean_cells(evidence.record.cells, kinds))
     return Evidence(mentions=tuple(mentions), record=record if mentions else None)
 
