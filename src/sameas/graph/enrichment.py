@@ -21,10 +21,6 @@ class Passage(Struct, frozen=True, gc=False):
     entity_ids: tuple[str, ...]
 
     @property
-    def enriched(self) -> str:
-        return f"{self.header}\n\n{self.text}".lstrip()
-
-    @property
     def titled(self) -> str:
         """What models read. The graph has no part in it, so a merge makes no vector stale."""
         return f"{self.title}\n\n{self.text}".lstrip()

@@ -14,7 +14,7 @@ from sqlalchemy import Connection
 from sameas.graph.enrichment import Passage, enrich
 from sameas.models import embedder
 from sameas.operations.deriving import keep
-from sameas.search.bm25 import Bm25, TermCounts, count_terms
+from sameas.search.bm25 import Bm25, count_terms, passage_terms
 from sameas.store.cache import Cached, load_cached
 from sameas.store.database import Database
 from sameas.store.documents import load_corpus
@@ -31,12 +31,8 @@ def enriched_passages(tx: Connection) -> list[Passage]:
     return enrich(load_corpus(tx), load_graph(tx))
 
 
-def term_counts(passages: Iterable[Passage]) -> TermCounts:
-    return count_terms(passage.enriched for passage in passages)
-
-
 def bm25_index(passages: Iterable[Passage]) -> Bm25:
-    return Bm25(term_counts(passages))
+    return Bm25(count_terms([passage_terms(passage) for passage in passages]))
 
 
 def dense_vectors(

@@ -1,7 +1,7 @@
 """Okapi BM25, with Lucene's inverse document frequency."""
 
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from itertools import chain
 
 import numpy as np
@@ -9,6 +9,7 @@ from msgspec import Struct
 from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
+from sameas.graph.enrichment import Passage
 from sameas.search.terms import terms
 
 K1 = 1.2
@@ -27,8 +28,12 @@ class TermCounts(Struct, frozen=True):
     counts: bytes
 
 
-def count_terms(texts: Iterable[str]) -> TermCounts:
-    bags = [Counter(terms(text)) for text in texts]
+def passage_terms(passage: Passage) -> Counter[str]:
+    """The header adds the terms that the text lacks. Counting a name twice ranked worse."""
+    return Counter(terms(passage.titled)) | Counter(dict.fromkeys(terms(passage.header), 1))
+
+
+def count_terms(bags: Sequence[Counter[str]]) -> TermCounts:
     vocabulary = sorted({term for bag in bags for term in bag})
     numbers = {term: number for number, term in enumerate(vocabulary)}
     return TermCounts(
@@ -63,5 +68,12 @@ class Bm25:
 
     def scores(self, query_terms: Iterable[str]) -> Scores:
         """The sum of each passage's weights for the distinct terms."""
-        numbers = sorted({self._numbers[term] for term in query_terms if term in self._numbers})
-        return self.weights[numbers].sum(axis=0)
+        return self.weights[self._rows(query_terms)].sum(axis=0)
+
+    def matches(self, query_terms: Iterable[str]) -> NDArray[np.intp]:
+        """How many of the distinct terms each passage has."""
+        postings = self.postings[self._rows(query_terms)]
+        return np.bincount(postings.indices, minlength=len(self.lengths))
+
+    def _rows(self, query_terms: Iterable[str]) -> list[int]:
+        return sorted({self._numbers[term] for term in query_terms if term in self._numbers})

@@ -20,6 +20,7 @@ _PIECE = regex.compile(
     """,
     regex.VERBOSE | regex.V1,
 )
+_WORD = regex.compile(rf"[{_UNSPACED}]|{_LETTER}+[+#]*", regex.V1)
 
 _STOP_LIST = """
     a about after all also an and any are as at be been before being between both but by can could
@@ -33,6 +34,11 @@ STOP_WORDS = frozenset(_STOP_LIST.split())
 def terms(text: str) -> list[str]:
     """Folded, stemmed words. Where a script has no spaces, each sign and each pair of signs."""
     return list(_terms(fold(text)))
+
+
+def word_spans(text: str) -> list[tuple[int, int]]:
+    """Where a name could start and end. Where a script has no spaces, at every sign."""
+    return [word.span() for word in _WORD.finditer(text)]
 
 
 def _terms(folded: str) -> Iterator[str]:

@@ -1,0 +1,153 @@
+"""Recall@10 on `2wiki` and `multihop`, what each part of search adds, and a warm query's time.
+
+    python benchmarks/search.py [--stores FOLDER] [--dense] [--rerank N]
+
+A store is ingested only if FOLDER lacks it (`2wiki.db`, `multihop.db`). The weights were tuned on
+the first half of each set's questions in a seeded order, so the second half is given apart.
+"""
+
+import argparse
+import json
+import os
+import random
+import runpy
+import time
+from collections import Counter
+from collections.abc import Callable, Sequence
+from pathlib import Path
+from statistics import mean, median, quantiles
+
+import numpy as np
+
+import sameas
+from sameas.evidence import Corpus, Name
+from sameas.graph.citations import cite
+from sameas.graph.model import Edge, Entity, Graph, Mentions
+from sameas.search.bm25 import Bm25, count_terms
+from sameas.search.ranking import Ranker, build_index
+from sameas.search.terms import terms
+from sameas.store.documents import load_corpus
+
+SHARED = Path(os.environ.get("SAMEAS_SHARED", Path(__file__).parents[2] / "shared"))
+SEED = 0
+
+Method = Callable[[str], list[str]]
+"""From a query to the texts of its ten best passages."""
+
+PLAIN = "plain BM25, with titles"
+NO_GRAPH = "search with no graph"
+UNRESOLVED = "search with each spelling its own entity"
+DEFAULT = "search"
+
+
+def plain_bm25(ranker: Ranker) -> Method:
+    bm25 = Bm25(count_terms([Counter(terms(passage.titled)) for passage in ranker.passages]))
+    return lambda query: [
+        ranker.passages[n].text for n in np.argsort(-bm25.scores(terms(query)), kind="stable")[:10]
+    ]
+
+
+def ranked_by(ranker: Ranker) -> Method:
+    return lambda query: [found.passage.text for found in ranker.rank(query, 10)]
+
+
+def searched(store: sameas.Store, **options: bool) -> Method:
+    return lambda query: [hit.text for hit in store.search(query, **options).passages]
+
+
+def unresolved(corpus: Corpus) -> Graph:
+    """The graph that the same evidence gives if only identical spellings are one entity."""
+    mentions, edges = [], []
+    for document, evidence in corpus.items():
+        found = evidence.mentions
+        mentions += [
+            Mentions(document, Name(m.spelling), m.spelling, ((m.start, m.end),)) for m in found
+        ]
+        for relation in evidence.relations:
+            source, target = found[relation.source], found[relation.target]
+            cited = cite(document, evidence, relation.sentence, source.start)
+            edges.append(Edge(source.spelling, relation.type, target.spelling, (cited,)))
+    spellings = {found.entity_id for found in mentions}
+    entities = [Entity(name, name, "", (), (), 0, 0, (), Name(name)) for name in spellings]
+    return Graph(entities, [], mentions, edges, [])
+
+
+def recalls(method: Method, questions: Sequence[dict]) -> list[float]:
+    score = runpy.run_path(str(SHARED / "score_search.py"))["score"]
+    return [score([each], {each["query"]: method(each["query"])})[0] for each in questions]
+
+
+def gain(after: Sequence[float], before: Sequence[float]) -> str:
+    """The mean difference, with a 95% bootstrap interval over the questions that both answered."""
+    differences = np.array(after) - before[: len(after)]
+    samples = np.random.default_rng(SEED).choice(differences, (10_000, len(differences)))
+    low, high = np.percentile(samples.mean(axis=1), [2.5, 97.5])
+    return f"{differences.mean():+.3f} [{low:+.3f}, {high:+.3f}]"
+
+
+def timing(method: Method, questions: Sequence[dict]) -> str:
+    """In CPU time, which other work on the machine does not inflate."""
+    times = []
+    for question in questions:
+        started = time.process_time()
+        method(question["query"])
+        times.append((time.process_time() - started) * 1000)
+    return f"median {median(times):.1f} ms, 95th percentile {quantiles(times, n=20)[-1]:.1f} ms"
+
+
+def measure(name: str, arguments: argparse.Namespace) -> None:
+    folder, path = SHARED / "data" / name, arguments.stores / f"{name}.db"
+    store = sameas.open(path)
+    if not path.exists():
+        store.ingest(folder / "corpus", extractor=arguments.extractor)
+    with (folder / "queries.jsonl").open(encoding="utf-8") as lines:
+        questions = [json.loads(line) for line in lines]
+    random.Random(SEED).shuffle(questions)
+    # The held-out half goes first, so that a sample is drawn from it.
+    tuned_on = len(questions) // 2
+    questions, held_out = questions[tuned_on:] + questions[:tuned_on], len(questions) - tuned_on
+
+    with store.reading() as tx:
+        corpus = load_corpus(tx)
+    no_graph = Ranker(build_index(corpus, Graph([], [], [], [], [])))
+    methods = {
+        PLAIN: plain_bm25(no_graph),
+        NO_GRAPH: ranked_by(no_graph),
+        UNRESOLVED: ranked_by(Ranker(build_index(corpus, unresolved(corpus)))),
+        DEFAULT: searched(store),
+    }
+    if arguments.dense:
+        methods["search --dense"] = searched(store, dense=True)
+    results = {label: recalls(method, questions) for label, method in methods.items()}
+    if arguments.rerank:
+        label = f"{list(methods)[-1]} --rerank"
+        reranked = searched(store, dense=arguments.dense, rerank=True)
+        results[label] = recalls(reranked, questions[: arguments.rerank])
+
+    print(f"\n{name}: {len(no_graph.passages):,} passages, {store.status().settings.extractor}\n")
+    print("| Method | Questions | Recall@10 | Held-out half | Over plain BM25 |")
+    print("| --- | --- | --- | --- | --- |")
+    for label, found in results.items():
+        figures = f"{mean(found):.3f} | {mean(found[:held_out]):.3f}"
+        print(f"| {label} | {len(found)} | {figures} | {gain(found, results[PLAIN])} |")
+    print(f"\nThe graph adds {gain(results[DEFAULT], results[NO_GRAPH])}")
+    print(f"Of that, resolution adds {gain(results[DEFAULT], results[UNRESOLVED])}")
+    for label in (label for label in results if label.startswith("search --")):
+        print(f"{label} adds {gain(results[label], results[DEFAULT])}")
+    print(f"A warm query: {timing(methods[DEFAULT], questions)}", flush=True)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__.partition("\n")[0])
+    parser.add_argument("--sets", nargs="+", default=["2wiki", "multihop"])
+    parser.add_argument("--stores", type=Path, default=Path("build/search"))
+    parser.add_argument("--extractor", default="ner", help="for a store that must be ingested")
+    parser.add_argument("--dense", action="store_true")
+    parser.add_argument("--rerank", type=int, default=0, metavar="N", help="rerank N questions")
+    arguments = parser.parse_args()
+    for name in arguments.sets:
+        measure(name, arguments)
+
+
+if __name__ == "__main__":
+    main()

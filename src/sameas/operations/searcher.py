@@ -1,0 +1,62 @@
+"""What search holds in memory for one version of a store.
+
+This module loads NumPy and SciPy, so an operation imports it late.
+"""
+
+from collections.abc import Callable
+from weakref import WeakKeyDictionary
+
+import numpy as np
+from numpy.typing import NDArray
+from sqlalchemy import Connection
+
+from sameas.errors import SameasError
+from sameas.models.embedder import embed_alone
+from sameas.operations.deriving import derived
+from sameas.operations.indexing import dense_vectors, embedding_model
+from sameas.search.ranking import FORMAT, Index, Ranker, Reader, Similarities, build_index
+from sameas.store.database import Database
+from sameas.store.documents import load_corpus
+from sameas.store.graph import load_graph
+from sameas.store.history import Version, latest_version
+
+
+class Searcher:
+    def __init__(self, version: Version, index: Index) -> None:
+        self.version = version
+        self.ranker = Ranker(index)
+        self._vectors: NDArray[np.float32] | None = None
+
+    def similarities(
+        self, store: Database, tx: Connection, progress: Callable[[int, int], None] | None
+    ) -> Similarities:
+        model = embedding_model()
+        if self._vectors is None:
+            self._vectors = dense_vectors(store, tx, self.ranker.passages, progress)
+        vectors = self._vectors
+        # Not `@`: the bits of a BLAS product can depend on the number of threads.
+        return lambda text: np.einsum("pd,d", vectors, embed_alone(model, text)).astype(np.float64)
+
+    def reader(self) -> Reader:
+        from sameas.models.reranker import load_reranker
+
+        return load_reranker().scores
+
+
+_loaded: WeakKeyDictionary[Database, Searcher] = WeakKeyDictionary()
+
+
+def searcher(store: Database, tx: Connection) -> Searcher:
+    """The one for the version that the snapshot `tx` shows."""
+    version, loaded = latest_version(tx), _loaded.get(store)
+    if loaded is None or loaded.version != version:
+        index = derived(
+            store, tx, "search", Index, lambda: build_index(load_corpus(tx), load_graph(tx)), FORMAT
+        )
+        if not index.passages:
+            raise SameasError(
+                f"The store {store.name} holds no text to search. Add documents with "
+                "`sameas ingest FOLDER`, or look a name up with `sameas show NAME`."
+            )
+        loaded = _loaded[store] = Searcher(version, index)
+    return loaded

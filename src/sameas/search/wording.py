@@ -1,0 +1,75 @@
+"""How well each passage's words match: as a whole, in its best sentence, and in its document."""
+
+from bisect import bisect_left
+from collections import Counter, defaultdict
+from collections.abc import Collection, Sequence
+
+import numpy as np
+from msgspec import Struct
+from numpy.typing import NDArray
+
+from sameas.evidence import Corpus
+from sameas.graph.enrichment import Passage
+from sameas.search.bm25 import Bm25, Scores, TermCounts, count_terms, passage_terms
+from sameas.search.terms import terms
+
+LEVELS = 3
+
+
+class WordCounts(Struct, frozen=True):
+    by_sentence: TermCounts
+    by_passage: TermCounts
+    by_document: TermCounts
+    first_sentences: list[int]
+    """For each passage, the number of its first sentence."""
+    documents: list[int]
+    """For each passage, the number of its document."""
+
+
+def count_words(corpus: Corpus, passages: Sequence[Passage]) -> WordCounts:
+    by_passage = [passage_terms(passage) for passage in passages]
+    by_sentence: list[Counter[str]] = []
+    by_document: defaultdict[str, Counter[str]] = defaultdict(Counter)
+    first_sentences: list[int] = []
+    documents: list[int] = []
+    for passage, bag in zip(passages, by_passage, strict=True):
+        first_sentences.append(len(by_sentence))
+        by_sentence += (Counter(terms(text)) for text in _sentences(corpus, passage))
+        by_document[passage.document].update(bag)
+        documents.append(len(by_document) - 1)
+    return WordCounts(
+        count_terms(by_sentence),
+        count_terms(by_passage),
+        count_terms(list(by_document.values())),
+        first_sentences,
+        documents,
+    )
+
+
+def _sentences(corpus: Corpus, passage: Passage) -> list[str]:
+    evidence = corpus[passage.document]
+    first, last = (
+        bisect_left(evidence.sentences, offset, key=lambda span: span.start)
+        for offset in (passage.start, passage.end)
+    )
+    spans = evidence.sentences[first:last]
+    return [evidence.content.text[span.start : span.end] for span in spans] or [passage.text]
+
+
+class Wording:
+    def __init__(self, counts: WordCounts) -> None:
+        self._sentences = Bm25(counts.by_sentence)
+        self._passages = Bm25(counts.by_passage)
+        self._documents = Bm25(counts.by_document)
+        self._first_sentences = np.array(counts.first_sentences, np.intp)
+        self._document_of = np.array(counts.documents, np.intp)
+
+    def scores(self, query_terms: Collection[str]) -> Scores:
+        """The three BM25 scores added up. A document lifts only its passages that match."""
+        own = self._passages.scores(query_terms)
+        sentence = np.maximum.reduceat(self._sentences.scores(query_terms), self._first_sentences)
+        document = self._documents.scores(query_terms)[self._document_of]
+        return np.where(own > 0, own + sentence + document, 0)
+
+    def has_all(self, query_terms: Collection[str]) -> NDArray[np.bool_]:
+        return self._passages.matches(query_terms) == len(set(query_terms))
