@@ -9,12 +9,15 @@ from sameas.operations import (
     export,
     ingest,
     ledger_files,
+    log,
     purge,
     retract,
+    search,
     show,
     status,
     verdicts,
     verify,
+    walks,
 )
 from sameas.operations import resolve as resolving
 from sameas.operations.review import (
@@ -43,6 +46,10 @@ class Store(Database):
     diff = diff.diff
     verify = verify.verify
 
+    search = search.search
+    neighbours = walks.neighbours
+    path = walks.path
+
     merge = verdicts.merge
     separate = verdicts.separate
     split = verdicts.split
@@ -50,7 +57,7 @@ class Store(Database):
     retype = verdicts.retype
     ignore = verdicts.ignore
     undo = verdicts.undo
-    log = verdicts.log
+    log = log.log
 
     retract = retract.retract
     purge = purge.purge
