@@ -11,7 +11,7 @@ from sameas.ledger.state import Ledger, Pins
 from sameas.matching.clustering import Clustering, Traits
 from sameas.matching.equal_keys import join_equal_keys
 from sameas.matching.judging import join_judged, unanswered
-from sameas.matching.matcher import Match, Matcher
+from sameas.matching.matcher import Census, Match, Matcher
 from sameas.matching.names import NameMatcher
 from sameas.matching.pinning import pin_trees
 from sameas.matching.records import Table, find_tables
@@ -26,7 +26,9 @@ class Extension(NamedTuple):
     """The pairs that a judge could settle, likeliest first. Empty unless they were asked for."""
 
 
-def extend(old: Pins, corpus: Corpus, ledger: Ledger, *, doubts: bool = False) -> Extension:
+def extend(
+    old: Pins, corpus: Corpus, ledger: Ledger, *, doubts: bool = False, census: Census | None = None
+) -> Extension:
     """Pin every name that `old` does not, after the pins of `old`, which stay as they are."""
     judged = ledger.judged_names()
     naming = name_mentions(corpus, old, ledger)
@@ -57,7 +59,7 @@ def extend(old: Pins, corpus: Corpus, ledger: Ledger, *, doubts: bool = False) -
     scored = {name for name in new if counts[name] and not overlay.ignores(name)}
     known = (name for name in old if not overlay.ignores(name))
     matches: list[Match] = []
-    for matcher, names in matchers(scored, known, tables, corpus, naming):
+    for matcher, names in matchers(scored, known, tables, corpus, naming, census):
         found = matcher.matches(names)
         joins += _explained(clustering.join_sure(found, matcher), matcher)
         matches += found if doubts or ledger.judgements else ()
@@ -76,10 +78,14 @@ def matchers(
     tables: Sequence[Table],
     corpus: Corpus,
     naming: Naming,
+    census: Census | None = None,
 ) -> Iterator[tuple[Matcher, set[Name]]]:
     """The matchers that score the `wanted` names against the `known`, each with its share."""
     if names := {name for name in wanted if not name.scope}:
-        yield NameMatcher(names.union(n for n in known if not n.scope), corpus, naming), names
+        yield (
+            NameMatcher(names.union(n for n in known if not n.scope), corpus, naming, census),
+            names,
+        )
     for table in tables:
         if not table.names_only and (rows := table.rows.keys() & wanted):
             yield table.matcher(), rows

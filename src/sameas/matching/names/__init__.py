@@ -5,17 +5,19 @@ from collections.abc import Collection, Sequence
 from sameas.evidence import Corpus, Name
 from sameas.ledger.entries import Reason
 from sameas.ledger.naming import Naming
-from sameas.matching.matcher import Match
+from sameas.matching.matcher import Census, Match
 
 
 class NameMatcher:
     """A `Matcher` for names. A pair's score depends on the corpus, and not on what was asked."""
 
-    def __init__(self, names: Collection[Name], corpus: Corpus, naming: Naming) -> None:
+    def __init__(
+        self, names: Collection[Name], corpus: Corpus, naming: Naming, census: Census | None = None
+    ) -> None:
         # NumPy and SciPy take longer to import than most commands take to run.
         from sameas.matching.names.scorer import Scorer
 
-        self._scorer = Scorer(names, corpus, naming)
+        self._scorer = Scorer(names, corpus, naming, census)
 
     def matches(self, names: Collection[Name]) -> list[Match]:
         """The sure and the doubtful pairs that hold one of `names`, less those vetoed."""

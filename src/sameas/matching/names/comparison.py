@@ -6,6 +6,7 @@ import numpy as np
 
 from sameas.evidence import Corpus, Name
 from sameas.ledger.naming import Naming
+from sameas.matching.matcher import Census
 from sameas.matching.names.arrays import Column, Floats, Ints, batches, flags, logistic
 from sameas.matching.names.candidates import Candidates
 from sameas.matching.names.certainty import clash
@@ -26,11 +27,16 @@ class Index:
     """A corpus's names, ready to be compared."""
 
     def __init__(
-        self, names: Collection[Name], corpus: Corpus, naming: Naming, lexicon: Lexicon
+        self,
+        names: Collection[Name],
+        corpus: Corpus,
+        naming: Naming,
+        lexicon: Lexicon,
+        census: Census | None = None,
     ) -> None:
         documents = prose(corpus, naming)
         in_prose = {name for its_names in documents.values() for name in its_names}
-        self.forms = Forms(names, in_prose, lexicon)
+        self.forms = Forms(names, in_prose, lexicon, census)
         self.usage = Usage(self.forms, documents.values(), naming)
         self.candidates = Candidates(self.forms, self.usage)
 

@@ -88,7 +88,7 @@ def _rarity(pairs: Pairs) -> Columns:
     short, vocabulary = pairs.short, pairs.vocabulary
     shared = (short.likeness > Likeness.INITIAL) & ~short.in_brackets
     # Among a handful of names every word is rare, which is no evidence.
-    uses = vocabulary.uses[short.word] * max(_FEWEST_FOR_RARITY / max(len(pairs.forms), 1), 1)
+    uses = vocabulary.uses[short.word] * max(_FEWEST_FOR_RARITY / max(pairs.forms.population, 1), 1)
     return {
         "rarest shared word here": short.least(uses, shared, 1e6),
         "rarest shared word anywhere": short.least(

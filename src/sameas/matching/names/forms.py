@@ -11,6 +11,7 @@ from collections.abc import Collection, Iterable, Mapping
 import numpy as np
 
 from sameas.evidence import Name
+from sameas.matching.matcher import Census
 from sameas.matching.names.acronyms import is_acronym
 from sameas.matching.names.arrays import Flags, Ints, flags, ints, numbered, spread, texts
 from sameas.matching.names.endings import find_stems
@@ -28,7 +29,13 @@ MOST_WORDS = 16
 class Forms:
     """One row for each form, in an order that depends only on which names there are."""
 
-    def __init__(self, names: Collection[Name], in_prose: Iterable[Name], lexicon: Lexicon) -> None:
+    def __init__(
+        self,
+        names: Collection[Name],
+        in_prose: Iterable[Name],
+        lexicon: Lexicon,
+        census: Census | None = None,
+    ) -> None:
         self._stems = find_stems(
             (name.type, tuple(take_apart(name.spelling, name.type).core)) for name in in_prose
         )
@@ -66,7 +73,11 @@ class Forms:
             for word in f"{core} {qualifier}".split()
         )
         """The words of all forms, end to end: for each, its core and then its qualifier."""
-        self.vocabulary = Vocabulary(list(rows), np.bincount(self.words), lexicon)
+        self.population, uses = len(self), np.bincount(self.words)
+        if census:
+            self.population, counted = census(list(rows))
+            uses = np.maximum(ints(counted), 1)
+        self.vocabulary = Vocabulary(list(rows), uses, lexicon)
 
         latin = dict(zip(rows, self.vocabulary.latin.tolist(), strict=True))
         self.letters = texts(
@@ -93,6 +104,12 @@ class Forms:
     def types_agree(self, left: Ints, right: Ints) -> Flags:
         a, b = self.type[left], self.type[right]
         return (a == b) | (a == 0) | (b == 0)
+
+
+def words_in(name: Name) -> tuple[list[str], list[str]]:
+    """The core and the qualifier of the form that a name has outside running text."""
+    core, qualifier, *_ = _describe(name, {}).split("\t")
+    return core.split(), qualifier.split()
 
 
 def _describe(name: Name, stems: Mapping[str, str]) -> str:

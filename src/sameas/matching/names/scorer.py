@@ -9,7 +9,7 @@ from sameas.evidence import Corpus, Name
 from sameas.ledger.entries import Reason
 from sameas.ledger.naming import Naming
 from sameas.matching.keys import key
-from sameas.matching.matcher import Match
+from sameas.matching.matcher import Census, Match
 from sameas.matching.names.arrays import Column, Ints, batches, ints, logistic
 from sameas.matching.names.certainty import DOUBTFUL, are_sure
 from sameas.matching.names.cohesion import Cohesion
@@ -32,9 +32,11 @@ _ONE_FORM_REASONS = (
 
 
 class Scorer:
-    def __init__(self, names: Collection[Name], corpus: Corpus, naming: Naming) -> None:
+    def __init__(
+        self, names: Collection[Name], corpus: Corpus, naming: Naming, census: Census | None = None
+    ) -> None:
         self._model = load_model()
-        self._index = Index(names, corpus, naming, self._model.lexicon)
+        self._index = Index(names, corpus, naming, self._model.lexicon, census)
         self._forms = self._index.forms
         self._comparison = Comparison(self._index, self._model.pair)
         self._cohesion = Cohesion(self._comparison)
