@@ -1,7 +1,7 @@
 """`sameas resolve` for the graphs that other tools keep in files."""
 
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
 
@@ -37,9 +37,9 @@ def resolve_graph(
     type_attribute: Annotated[
         str | None, typer.Option(help="GraphML: the attribute that holds a node's type.")
     ] = None,
-    declared_types: Annotated[
-        bool, typer.Option("--declared-types", help="The types are facts, not a model's guesses.")
-    ] = False,
+    types: Annotated[
+        Literal["guessed", "declared"], typer.Option(help="Whether a model guessed the types.")
+    ] = "guessed",
     policy: options.PolicyOption = None,
     redact: options.RedactOption = None,
     source: options.SourceOption = None,
@@ -59,7 +59,7 @@ def resolve_graph(
         embed_model=embed_model,
         name_attribute=name_attribute,
         type_attribute=type_attribute,
-        declared_types=declared_types,
+        declared_types=types == "declared",
         source=source,
         policy=policy,
         redact=redact,

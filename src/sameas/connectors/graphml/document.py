@@ -18,8 +18,8 @@ class Document:
     def __init__(self, path: Path) -> None:
         self._tree = _parse(path)
         self.root = self._tree.getroot()
-        self._namespace = self.root.tag.removesuffix("graphml")
-        if self.root.tag.rpartition("}")[2] != "graphml" or not self.all("graph"):
+        self._namespace = str(self.root.tag).removesuffix("graphml")
+        if _local_name(self.root) != "graphml" or not self.all("graph"):
             raise SameasError(f"{path} is XML, but holds no GraphML graph. Export it as GraphML.")
         self._keys: dict[str, dict[str, Element]] = {
             domain: {
@@ -41,12 +41,12 @@ class Document:
         given = {data.get("key"): data.text or "" for data in element.iterfind("{*}data")}
         found = (
             (name, given[id] if (id := key.get("id")) in given else key.findtext("{*}default"))
-            for name, key in self._keys[_domain(element)].items()
+            for name, key in self._keys[_local_name(element)].items()
         )
         return {name: value for name, value in found if value is not None}
 
     def set(self, element: Element, name: str, value: str) -> None:
-        id = self._key(_domain(element), name).get("id", "")
+        id = self._key(_local_name(element), name).get("id", "")
         data = next((d for d in element.iterfind("{*}data") if d.get("key") == id), None)
         if data is None:
             data = etree.SubElement(element, self._namespace + "data", key=id)
@@ -82,7 +82,7 @@ def remove(elements: Iterable[Element]) -> None:
             parent.remove(element)
 
 
-def _domain(element: Element) -> str:
+def _local_name(element: Element) -> str:
     return etree.QName(element).localname
 
 

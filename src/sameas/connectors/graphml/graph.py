@@ -105,7 +105,7 @@ class GraphML:
 
     def _move_edges(self, moved: Mapping[str, str]) -> Written:
         for endpoint in self._xml.all("endpoint"):
-            if (node := endpoint.get("node")) in moved:
+            if (node := endpoint.get("node", "")) in moved:
                 endpoint.set("node", moved[node])
         staying: dict[object, Element] = {}
         moving: defaultdict[object, list[Element]] = defaultdict(list)

@@ -1,1 +1,1 @@
-"""The output folder of Microsoft GraphRAG 2 or 3."""
+"""The output folder of Microsoft GraphRAG 3."""

@@ -24,7 +24,7 @@ _COLUMNS = {
     **dict.fromkeys(EMBEDDINGS, "id"),
 }
 _REQUIRED = ("entities", "relationships", "text_units", "communities")
-_KNOWN_VERSIONS = "sameas reads the Parquet output of GraphRAG 2 and 3"
+_KNOWN_VERSIONS = "sameas reads the Parquet output of GraphRAG 3"
 
 
 class Tables:

@@ -100,7 +100,7 @@ class LightRAGFolder:
             if (folder / file).exists()
         }
         for id, status in self._stores.pop("doc_status", {}).items():
-            if (status.get("metadata") or {}).get("custom_chunk_patch"):
+            if "custom_chunk_patch" in (status.get("metadata") or ()):
                 raise SameasError(
                     f"LightRAG is partway through changing the document {id}. "
                     "Let it finish or roll back, stop it, and run this again."

@@ -1,27 +1,32 @@
 """A graph's nodes as evidence: each is a short document about one name."""
 
+import re
 from collections import Counter, defaultdict
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 
 from sameas.connectors.nodes import Link, Node
 from sameas.documents.chunking import group_passages, split_sentences
 from sameas.documents.redaction import redact_text
 from sameas.evidence import Content, Evidence, Mention, Name, Relation, Span
 from sameas.operations.files.recipe import digest
-from sameas.schema import default_schema
+from sameas.schema import Schema, default_schema
 from sameas.schema.types import canonical_types
 from sameas.settings import Redaction
 
 _UNTYPED_LINK = "LINKED_TO"
+_WORD = re.compile(r"\w+")
+_MOST_WORDS = 6
 # A model falls back on these for nearly anything, and on another of them the next time.
 _VAGUE_TYPES = frozenset(
     {"artifact", "category", "concept", "content", "data", "entity", "method", "other", "topic"}
 )
 
 
-def names_of(nodes: Sequence[Node], kinds: Collection[Redaction]) -> dict[str, Name]:
+def names_of(
+    nodes: Sequence[Node], kinds: Collection[Redaction], schema: Schema | None = None
+) -> dict[str, Name]:
     """By key. A name that holds a secret is left out: redacted, it would equal its like."""
-    types = canonical_types({node.type for node in nodes}, default_schema())
+    types = canonical_types({node.type for node in nodes}, schema or default_schema())
     return {
         node.key: Name(" ".join(node.name.split()), types[node.type])
         for node in nodes
@@ -69,7 +74,33 @@ def as_documents(
             said = " ".join(redact_text(link.description, kinds).split())
             pages[source].outgoing.add((target, redact_text(link.type, kinds), said))
             pages[target].incoming.add(source)
-    return {name: page.evidence(guessed_types) for name, page in pages.items()}
+    namesakes = _Namesakes(pages)
+    return {name: page.evidence(namesakes, guessed_types) for name, page in pages.items()}
+
+
+class _Namesakes:
+    """Finds where a description uses another node's name that has a word of its own name."""
+
+    def __init__(self, names: Iterable[Name]) -> None:
+        self._bearers: defaultdict[tuple[str, ...], list[Name]] = defaultdict(list)
+        for name in names:
+            self._bearers[_words(name.spelling)].append(name)
+
+    def in_text(self, text: str, own: Name) -> Iterator[Mention]:
+        own_words, found = _words(own.spelling), list(_WORD.finditer(text, len(own.spelling)))
+        words = tuple(word[0].casefold() for word in found)
+        at = 0
+        while at < len(words):
+            runs = (words[at : at + size] for size in range(_MOST_WORDS, 0, -1))
+            run = next((run for run in runs if run in self._bearers), ())
+            if run != own_words and set(run) & set(own_words) and len(self._bearers[run]) == 1:
+                (name,), last = self._bearers[run], found[at + len(run) - 1]
+                yield Mention(name.spelling, name.type, found[at].start(), last.end())
+            at += len(run) or 1
+
+
+def _words(spelling: str) -> tuple[str, ...]:
+    return tuple(word.casefold() for word in _WORD.findall(spelling))
 
 
 class _Page:
@@ -81,10 +112,10 @@ class _Page:
         self.outgoing: set[tuple[Name, str, str]] = set()
         self.incoming: set[Name] = set()
 
-    def evidence(self, guessed_types: bool) -> Evidence:
+    def evidence(self, namesakes: _Namesakes, guessed_types: bool) -> Evidence:
         text = "\n\n".join(filter(None, (self.name.spelling, *sorted(self.descriptions))))
         sentences = list(split_sentences(text))
-        mentions = [_mention(self.name, 0)]
+        mentions = [_mention(self.name, 0), *namesakes.in_text(text, self.name)]
         relations: list[Relation] = []
 
         def add_line(arrow: str, neighbour: Name, said: str = "") -> Span:

@@ -82,7 +82,12 @@ def resolve_graph(
     if target:
         _check_target(path, target, ours)
     found = ForeignGraph(
-        connector.kind, path, connector.nodes, connector.links, not declared_types, connector.settled
+        connector.kind,
+        path,
+        connector.nodes,
+        connector.links,
+        not declared_types,
+        connector.settled,
     )
     with resolving_nodes(
         store, found, source=source, policy=policy, redact=redact, allow_removals=allow_removals

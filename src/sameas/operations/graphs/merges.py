@@ -9,7 +9,7 @@ from sameas.graph.model import Member, Ref
 from sameas.ledger.overlay import Overlay
 from sameas.ledger.paths import shortest_path
 from sameas.ledger.state import Ledger
-from sameas.schema import default_schema
+from sameas.schema import Schema
 from sameas.schema.types import canonical_types
 
 
@@ -39,10 +39,11 @@ def merges_of(
     links: Sequence[Link],
     placed: Mapping[str, tuple[Name, Ref]],
     reasons: Reasons,
+    schema: Schema,
 ) -> list[Merge]:
     """The node that bears its entity's name stays, or else the one with the most links."""
     degrees = Counter(end for link in links for end in (link.source, link.target))
-    types = canonical_types({node.type for node in nodes}, default_schema())
+    types = canonical_types({node.type for node in nodes}, schema)
     groups: defaultdict[Ref, list[Node]] = defaultdict(list)
     for node in nodes:
         if node.key in placed:

@@ -7,6 +7,7 @@ from sameas.connectors.nodes import Node
 from sameas.evidence import Evidence, Mention
 from sameas.operations.graphs.evidence import document_id, names_of
 from sameas.operations.handing_in import hand_in, settings_for_handing_in
+from sameas.operations.run import schema_in
 from sameas.operations.sources import source_for
 from sameas.store.database import Database
 from sameas.store.documents import load_sources
@@ -19,7 +20,7 @@ def remember_names(store: Database, source: str, spellings: Iterable[str], type:
         settings = settings_for_handing_in(tx)
         corpus = {
             document_id(source, name): Evidence(mentions=(Mention(name.spelling, name.type),))
-            for name in names_of(nodes, settings.redact).values()
+            for name in names_of(nodes, settings.redact, schema_in(tx)).values()
         }
         found = source_for(load_sources(tx), Path(source), "names", source)
         hand_in(tx, found, corpus, settings, whole=False)

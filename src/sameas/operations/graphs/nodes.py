@@ -10,7 +10,7 @@ from sqlalchemy import Connection
 from sameas.connectors.nodes import Link, Merge, Node
 from sameas.evidence import Corpus, Name
 from sameas.graph.build import build
-from sameas.graph.model import Entity, Member, Mentions, Ref
+from sameas.graph.model import Entity, Mentions, Ref
 from sameas.ledger.entries import Pin
 from sameas.ledger.state import Ledger, Pins
 from sameas.matching.decide import decide
@@ -26,7 +26,9 @@ from sameas.operations.graphs.evidence import (
 )
 from sameas.operations.graphs.merges import Reasons, merges_of
 from sameas.operations.handing_in import hand_in, settings_for_handing_in
+from sameas.operations.run import schema_in
 from sameas.operations.sources import guard_removals, source_for
+from sameas.schema import Schema, default_schema
 from sameas.settings import Policy, Settings
 from sameas.store.database import Database
 from sameas.store.documents import Source, load_documents, load_sources
@@ -91,18 +93,20 @@ def resolve_nodes(
 
 
 def _resolve_alone(graph: ForeignGraph, settings: Settings) -> ResolvedNodes:
-    names = _names(graph, settings)
+    schema = default_schema()
+    names = _names(graph, settings, schema)
     corpus = _corpus(graph, _IN_MEMORY, names, settings)
     ledger = Ledger(_foundings(names, {}) if graph.settled else ())
     built = build(corpus, decide(corpus, ledger, settings.policy).pins, ledger)
     placed = _placed(_IN_MEMORY, names, built.mentions, built.entities)
-    return _resolved(graph, placed, built.members, ledger)
+    return _resolved(graph, placed, Reasons(built.members, ledger), schema)
 
 
 def _resolve_in_store(
     tx: Connection, graph: ForeignGraph, settings: Settings, name: str | None, allow_removals: bool
 ) -> ResolvedNodes:
-    names, sources = _names(graph, settings), load_sources(tx)
+    schema = schema_in(tx)
+    names, sources = _names(graph, settings, schema), load_sources(tx)
     keys = {key(found.spelling) for found in names.values()}
     name = name or _continued_source(tx, sources.values(), graph, keys)
     source = source_for(sources, graph.location, graph.kind, name)
@@ -121,12 +125,13 @@ def _resolve_in_store(
     mentions = MENTIONS.where(tx, "document", corpus)
     entities = entities_by_id(tx, (found.entity_id for found in mentions))
     placed = _placed(source.name, names, mentions, entities.values())
-    resolved = _resolved(graph, placed, MEMBERS.where(tx, "entity_id", entities), ledger)
+    reasons = Reasons(MEMBERS.where(tx, "entity_id", entities), ledger)
+    resolved = _resolved(graph, placed, reasons, schema)
     return resolved._replace(version=version.number, source=source.name)
 
 
-def _names(graph: ForeignGraph, settings: Settings) -> dict[str, Name]:
-    names = names_of(graph.nodes, settings.redact)
+def _names(graph: ForeignGraph, settings: Settings, schema: Schema) -> dict[str, Name]:
+    names = names_of(graph.nodes, settings.redact, schema)
     return without_vague_guesses(names) if graph.guessed_types else names
 
 
@@ -178,8 +183,8 @@ def _placed(
 def _resolved(
     graph: ForeignGraph,
     placed: Mapping[str, tuple[Name, Ref]],
-    members: Iterable[Member],
-    ledger: Ledger,
+    reasons: Reasons,
+    schema: Schema,
 ) -> ResolvedNodes:
-    merges = merges_of(graph.nodes, graph.links, placed, Reasons(members, ledger))
+    merges = merges_of(graph.nodes, graph.links, placed, reasons, schema)
     return ResolvedNodes({node: entity for node, (_, entity) in placed.items()}, merges)
