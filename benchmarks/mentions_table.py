@@ -3,8 +3,9 @@
     python -m benchmarks.mentions_table [--seed N]
 
 The run's names are drawn from the same list and left out of the table, so none is there as it is
-spelled and each needs a search. The joins are compared with those of the resolver given every
-name of the table at once. It starts a server of its own, with the default settings.
+spelled and each needs a search. The joins are compared with those of an unprepared run, which reads
+the whole table, and with those of the scorer given every name at once.
+It starts a server of its own, with the default settings, and needs Linux.
 """
 
 import argparse
@@ -27,7 +28,7 @@ from sameas.matching.extending import extend
 from sameas.operations.mentions.table import MentionsTable
 from sameas.schema import default_schema
 from sameas.schema.types import canonical_types
-from tests.postgres import running_server
+from tests.postgres import running_server, sql
 
 SHARED = Path(os.environ.get("SAMEAS_SHARED", Path(__file__).parents[2] / "shared"))
 RUN = 1000
@@ -57,7 +58,7 @@ def insert(url, names, run):
 
 
 def joins_given_every_name(new, old):
-    pins = {name: Founding(name, str(at), name.type) for at, name in enumerate(old)}
+    pins = {name: Founding(name, str(at), name.type) for at, name in enumerate(sorted(old))}
     corpus = {str(n): Evidence(mentions=(Mention(n.spelling, n.type),)) for n in new}
     overlay = Overlay(extend(pins, corpus, Ledger()).pins, Ledger())
     canonicals = {name: overlay.identity(name).name for name in new}
@@ -100,21 +101,24 @@ def compare(label, found, reference):
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--seed", type=int, default=1)
-    new, old = names(parser.parse_args().seed)
-    with running_server("autovacuum=off") as server:
+    options = parser.parse_args()
+    new, old = names(options.seed)
+    with running_server() as server:
         url = server.new_database("")
         table = MentionsTable(url)
         insert(url, old, "earlier")
         with timed(f"--prepare on {len(old):,} names", server):
             table.prepare()
+        sql(url, "VACUUM")  # As autovacuum would have, on a table that had grown over time.
         insert(url, new, "new")
-        elsewhere = server.new_database("")
-        insert(elsewhere, old, "earlier")
-        insert(elsewhere, new, "new")
         with timed("The run", server):
             found = joins(table.resolve("new"))
+
+        url = server.new_database("")
+        insert(url, old, "earlier")
+        insert(url, new, "new")
         with timed("The run, unprepared", server):
-            unprepared = joins(MentionsTable(elsewhere).resolve("new"))
+            unprepared = joins(MentionsTable(url).resolve("new"))
     compare("Reading the whole table", found, unprepared)
     compare("Scoring against every name", found, joins_given_every_name(new, old))
 

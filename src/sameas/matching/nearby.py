@@ -5,7 +5,7 @@ A database can answer these questions from its indexes, and the answers are the 
 
 import re
 from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cache
 from hashlib import blake2b
 from importlib.resources import files
@@ -20,61 +20,90 @@ from scipy.sparse import csr_array
 from sameas.evidence import Name
 from sameas.matching.keys import key
 from sameas.matching.names.acronyms import initials, is_acronym
-from sameas.matching.names.nouns import american, singular
-from sameas.matching.names.numerals import with_digits
-from sameas.matching.names.parts import take_apart
+from sameas.matching.names.forms import words_in
 from sameas.matching.names.wordlists import PARTICLES, PERSON
 
 COMMON = 150
 """A loose term that more names hold than this finds none of them."""
-LEAST_SIMILARITY = 0.7
-_NEAREST = 12
+LEAST_SIMILARITY = 0.8
+_NEAREST = 20
+_MOST_READINGS = 12
 _PAIRED_WORDS = 4
 _BATCH = 20_000
 _MAKE_TERMS = (
     "nearby",
     "keys",
-    *(f"names/{m}" for m in ("acronyms", "nouns", "numerals", "parts", "wordlists")),
+    *(f"names/{m}" for m in ("acronyms", "forms", "nouns", "numerals", "parts", "wordlists")),
 )
 _WORD = re.compile(r"[^\W_]+")
-_WEAK_LETTERS = re.compile(r"(?<=.)[aeiouyhj]|(.)(?=\1)")
+_WEAK_LETTERS = re.compile(r"(?<=.)[aeiouyhjw]|(.)(?=\1)")
 
 
 class Terms(NamedTuple):
+    """What a name is found by. Names of different types or scopes share none."""
+
     exact: list[int]
     """Every name that shares one is near."""
     loose: list[int]
+    letters: list[int]
+    """An acronym's letters, or another name's initials."""
+    counterparts: list[int]
+    """The `letters` of what it could stand for, or of what could stand for it."""
+    words: list[int]
+    """These find nothing. They are counted, and the first is one that every name has."""
+
+    @property
+    def own(self) -> list[int]:
+        return self.exact + self.loose + self.letters
 
 
 @cache
 def version() -> int:
     """Changes with the code that makes terms, so that stored ones are never stale."""
-    code = b"".join(files(__package__).joinpath(f"{name}.py").read_bytes() for name in _MAKE_TERMS)
+    code = b"".join(
+        files("sameas.matching").joinpath(f"{name}.py").read_bytes() for name in _MAKE_TERMS
+    )
     return _hash(code)
 
 
-def terms(name: Name, *, asking: bool = False) -> Terms:
-    """What a name is found by, or what it is `asking` for. Types and scopes share no terms."""
-    core = with_digits(take_apart(name.spelling, name.type).core, name.type)
+def terms(name: Name) -> Terms:
+    core, qualifier = words_in(name)
     words = [w if w.isascii() else anyascii(w).lower().replace("'", "") or w for w in core]
-    form = "".join(sorted(american(singular(word)) for word in words))
-    exact = {key(name.spelling), "".join(words), form}
-    loose = {*_word_terms(words, name.type), *_acronym_terms(words, name, asking)}
-    prefix = f"{name.scope}\0{name.type}\0"
+
+    def hashes(kind: str, texts: Iterable[str]) -> list[int]:
+        prefix = f"{name.scope}\0{name.type}\0{kind}\0"
+        return [_hash(f"{prefix}{text}".encode()) for text in texts]
+
+    if is_acronym(name.spelling):
+        kinds, letters = ("acronym", "initials"), {"".join(words)}
+    else:
+        abbreviable = len(words) > 1 and name.type != PERSON
+        kinds, letters = ("initials", "acronym"), set(initials(words) if abbreviable else ())
     return Terms(
-        [_hash(f"{prefix}={term}".encode()) for term in exact],
-        [_hash(f"{prefix}{term}".encode()) for term in loose],
+        hashes("exact", {key(name.spelling), "".join(words), "".join(sorted(words))}),
+        hashes("loose", set(_word_terms(words, name.type))),
+        hashes(kinds[0], letters),
+        hashes(kinds[1], letters),
+        counted_words(name.scope, core + qualifier),
     )
 
 
+def counted_words(scope: str, words: Iterable[str]) -> list[int]:
+    return [_hash(f"{scope}\0{word}".encode()) for word in ("", *words)]
+
+
 def nearest(asked: Terms, holders: Mapping[int, Sequence[int]]) -> set[int]:
-    """Those that hold an exact term, and those that hold most of the rare loose ones."""
+    """`holders` lacks the terms that are too common to find anything."""
     weights: Counter[int] = Counter()
-    for found in (holders.get(term, ()) for term in asked.loose):
-        if 0 < len(found) <= COMMON:
-            weights.update(dict.fromkeys(found, round(100 * log1p(10 * COMMON / len(found)))))
-    best = sorted(weights, key=lambda holder: (-weights[holder], holder))[:_NEAREST]
-    return {*best, *(holder for term in asked.exact for holder in holders.get(term, ()))}
+    for found in filter(None, map(holders.get, asked.loose)):
+        weights.update(dict.fromkeys(found, round(100 * log1p(10 * COMMON / len(found)))))
+    near = set(sorted(weights, key=lambda holder: (-weights[holder], holder))[:_NEAREST])
+    near.update(holder for term in asked.exact for holder in holders.get(term, ()))
+    for pair in zip(asked.letters, asked.counterparts, strict=True):
+        ours, theirs = (holders.get(term, ()) for term in pair)
+        if ours and theirs and max(len(ours), len(theirs)) <= _MOST_READINGS:
+            near.update(ours, theirs)  # An acronym's other readings are the rivals of this one.
+    return near
 
 
 def similar(
@@ -104,20 +133,14 @@ def similar(
 def _word_terms(words: Sequence[str], type: str) -> Iterator[str]:
     words = [word for word in words if word not in PARTICLES or len(word) == 1] or words
     yield "~" + _WEAK_LETTERS.sub("", "".join(words))
+    if type != PERSON and len(words) <= 2:  # A respelling tends to leave one end as it was.
+        yield from ("<" + "".join(words)[:5], ">" + "".join(words)[-5:])
     yield from (word for word in words if len(word) > 1)
     # A long name's last word stands in for those past the limit.
     stems = [word[:6] for word in (*words[:-1][: _PAIRED_WORDS - 1], words[-1])]
     yield from (f"{a} {b}" for a, b in combinations(sorted(s for s in stems if len(s) > 1), 2))
     if type == PERSON or len(stems) < _PAIRED_WORDS:
         yield from (f"{a} {b[0]}." for a, b in permutations(stems, 2) if len(a) > 1)
-
-
-def _acronym_terms(words: Sequence[str], name: Name, asking: bool) -> Iterator[str]:
-    """An acronym asks for initials, and initials ask for an acronym."""
-    if is_acronym(name.spelling):
-        yield f"{'initials' if asking else 'acronym'}:{''.join(words)}"
-    elif len(words) > 1 and name.type != PERSON:
-        yield from (f"{'acronym' if asking else 'initials'}:{its}" for its in initials(words))
 
 
 def _trigrams(text: str) -> set[str]:

@@ -2,9 +2,10 @@
 
 import logging
 import time
-from collections.abc import Callable, Generator
+from collections.abc import Generator
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
+from typing import Any
 
 from sqlalchemy import Connection, Dialect, Text, func, inspect, select, text
 from sqlalchemy.exc import DBAPIError
@@ -102,10 +103,16 @@ class PostgresSchema:
 class _TextWithNul(Text):
     """PostgreSQL's text cannot hold NUL, so that and the escape go in as the escape and a digit."""
 
-    def bind_processor(self, dialect: Dialect) -> Callable[[str | None], str | None]:
-        return lambda value: value and value.replace("\1", "\1" + "1").replace("\0", "\1" + "0")
+    def bind_processor(self, dialect: Dialect) -> Any:
+        return _escape
 
-    def result_processor(
-        self, dialect: Dialect, coltype: object
-    ) -> Callable[[str | None], str | None]:
-        return lambda value: value and value.replace("\1" + "0", "\0").replace("\1" + "1", "\1")
+    def result_processor(self, dialect: Dialect, coltype: object) -> Any:
+        return _unescape
+
+
+def _escape(value: str | None) -> str | None:
+    return value and value.replace("\x01", "\x011").replace("\x00", "\x010")
+
+
+def _unescape(value: str | None) -> str | None:
+    return value and value.replace("\x010", "\x00").replace("\x011", "\x01")

@@ -8,9 +8,12 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
+import sameas
 from sameas.connectors.postgres.session import Session
+from sameas.ledger.state import Ledger
 from sameas.operations.mentions.planning import Planner
 from sameas.operations.mentions.table import MentionsTable
+from sameas.store.ledger import load_entries
 
 LTD, LIMITED = "Harrowfen Mills Ltd", "Harrowfen Mills Limited"
 
@@ -72,6 +75,25 @@ def test_5_the_prefilter_gives_the_plan_that_reading_everything_gives(db, caplog
     assert not db.table().migration().statements
     home = "SELECT extnamespace::regnamespace::text FROM pg_extension WHERE extname = 'pg_trgm'"
     assert db.sql(home) == [("other" if way == "extension elsewhere" else "extensions",)]
+
+
+def test_5_a_score_does_not_depend_on_how_many_names_were_loaded(db, tmp_path):
+    trades = [f"{a}{b}en Foundry" for a in "BCDFGKLM" for b in ("ar", "ol", "ust", "ind")]
+    db.add("old", "Brackenridge Instruments Company", *trades)
+    db.add("new", "Brackenridge Instrumments Company")
+    db.add("others", *(f"{name} Ltd" for name in trades))
+    db.table().prepare()
+
+    def pin(store):
+        db.sql("UPDATE entity_mentions SET canonical_name = %s WHERE id = 34", misspelled)
+        db.table(store=store).resolve("new")
+        with sameas.open(store).reading() as tx:
+            return Ledger(load_entries(tx)).pins[sameas.Name(misspelled, "organisation")]
+
+    [misspelled] = db.names("new")
+    alone = pin(tmp_path / "alone.db")
+    db.sql("UPDATE entity_mentions SET op_id = 'new' WHERE op_id = 'others'")
+    assert pin(tmp_path / "among others.db") == alone
 
 
 def test_5_the_keys_follow_rows_that_others_write(db):

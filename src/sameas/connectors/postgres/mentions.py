@@ -95,4 +95,6 @@ class Mentions:
                    nullif({quoted(c.confidence)}::float8, 'NaN'), {quoted(c.run)}::text, {self.held}
             FROM {self.named} AND {condition} ORDER BY 1 {"FOR UPDATE" if to_write else ""}
         """
-        return [Row(*row[:5], Held(*row[5:])) for row in self.session.rows(query, parameter)]
+        return [
+            Row._make((*row[:5], Held(*row[5:]))) for row in self.session.rows(query, parameter)
+        ]

@@ -1,6 +1,7 @@
 """Finding in the database the few names worth comparing, and what that needs."""
 
-from collections.abc import Callable, Collection, Iterable
+from collections import Counter
+from collections.abc import Callable, Collection, Iterable, Iterator
 from typing import Any
 
 from sameas.connectors.postgres.mentions import Mentions
@@ -22,19 +23,29 @@ _HAS_INDEX = """
 _MAY_USE = """
     SELECT bool_and(has_table_privilege(c.oid, privilege) AND has_schema_privilege(n.oid, 'USAGE'))
     FROM pg_class c JOIN pg_namespace n ON n.oid = relnamespace,
-         unnest(ARRAY['SELECT', 'INSERT', 'DELETE']) AS privilege
+         unnest(ARRAY['SELECT', 'INSERT', 'UPDATE', 'DELETE']) AS privilege
     WHERE nspname = $1 AND relname = $2
 """
 
+TermsOf = Callable[[Held], tuple[list[int], list[int]]]
+"""What a name is found by, and the words that it counts towards."""
+
 
 class Prefilter:
-    """Trigrams through pg_trgm, and our own terms through a table that holds only hashes."""
+    """Trigrams through pg_trgm, and our own terms through tables that hold only hashes."""
 
     def __init__(self, mentions: Mentions) -> None:
         self._mentions, self._session = mentions, mentions.session
         columns = mentions.columns
         self._keys_name = self._name("keys", columns.name, columns.type, mentions.scope or "")
         self._keys = quoted(_KEYS_SCHEMA, self._keys_name)
+        self._uses_name = f"{self._keys_name}_uses"
+        self._uses = quoted(_KEYS_SCHEMA, self._uses_name)
+        # Every probe reads all of a GIN index's pending list, so ours are kept short.
+        self._terms_index = (
+            f"CREATE INDEX IF NOT EXISTS {self._keys_name}_terms ON {self._keys} "
+            "USING gin (terms) WITH (fastupdate = off)"
+        )
         self._extension: str | None = self._session.value(_EXTENSION)
 
     def is_ready(self) -> bool:
@@ -51,7 +62,9 @@ class Prefilter:
 
         trigrams = f"({quoted(columns.name)}::text) {quoted(extension)}.gin_trgm_ops"
         indexes = {
-            self._name("trigrams", columns.name): f"USING gin ({trigrams})",
+            self._name(
+                "trigrams", columns.name
+            ): f"USING gin ({trigrams}) WITH (gin_pending_list_limit = 64)",
             self._name("digest", columns.name): f"({self._mentions.digest})",
             self._name("run", columns.run): f"({quoted(columns.run)})",
         }
@@ -63,35 +76,67 @@ class Prefilter:
         statements += [*lacking, f"ANALYZE {table.sql}"] if lacking else []
 
         statements += self._schema(_KEYS_SCHEMA, role)
-        usable = session.value(_MAY_USE, _KEYS_SCHEMA, self._keys_name)
-        if usable is None:
-            statements += (
-                f"CREATE TABLE IF NOT EXISTS {self._keys} "
-                "(entry int8 PRIMARY KEY, digest int8 NOT NULL, terms int8[] NOT NULL)",
-                f"CREATE INDEX IF NOT EXISTS {self._keys_name}_terms ON {self._keys} "
-                "USING gin (terms)",
-            )
-        if not usable:
-            statements.append(f"GRANT SELECT, INSERT, DELETE ON {self._keys} TO {role}")
+        tables = {
+            self._keys_name: "entry int8 PRIMARY KEY, digest int8, terms int8[], words int8[]",
+            self._uses_name: "word int8 PRIMARY KEY, uses int8",
+        }
+        for name, definition in tables.items():
+            usable, ours = session.value(_MAY_USE, _KEYS_SCHEMA, name), quoted(_KEYS_SCHEMA, name)
+            if usable is None:
+                statements.append(f"CREATE TABLE IF NOT EXISTS {ours} ({definition})")
+            if not usable:
+                statements.append(f"GRANT SELECT, INSERT, UPDATE, DELETE ON {ours} TO {role}")
+        if not session.rows(_HAS_INDEX, _KEYS_SCHEMA, f"{self._keys_name}_terms"):
+            statements.append(self._terms_index)
         return statements
 
-    def refresh(self, terms_of: Callable[[Held], list[int]], version: int) -> None:
+    def prepare(self, terms_of: TermsOf, version: int) -> list[str]:
+        """Run the migration and fill in the keys; before their index, which is much quicker."""
+        statements = self.migration()
+        for statement in statements:
+            if statement != self._terms_index:
+                self._session.execute(statement)
+        self.refresh(terms_of, version)
+        if self._terms_index in statements:
+            self._session.execute(self._terms_index)
+            self._session.execute(f"ANALYZE {self._keys}")
+        return statements
+
+    def refresh(self, terms_of: TermsOf, version: int) -> None:
         """Give terms to the names that have come, whoever wrote them, and drop those gone."""
-        m = self._mentions
+        m, session = self._mentions, self._session
         entry = f"hashtextextended({m.tenant} || ' ' || {m.label}, {m.digest} # $1::int8)"
-        differing = self._session.rows(
-            f"""SELECT DISTINCT k.entry, n.*
-                FROM (SELECT {entry}, {m.held} FROM {m.named})
-                    AS n(entry, tenant, label, spelling, digest)
+        differing = session.rows(
+            f"""SELECT k.entry, n.*, hashtextextended(n.spelling, 0)
+                FROM (SELECT {entry}, {m.tenant}, {m.label}, {m.spelling} FROM {m.named})
+                    AS n(entry, tenant, label, spelling)
                 FULL JOIN {self._keys} k ON k.entry = n.entry
                 WHERE k.entry IS NULL OR n.entry IS NULL""",
             version,
         )
         gone = [old for old, *_ in differing if old is not None]
-        self._session.execute(f"DELETE FROM {self._keys} WHERE entry = ANY($1::int8[])", gone)
         come = {new: Held(*held) for old, new, *held in differing if old is None}
-        rows = ((new, held.digest, terms_of(held)) for new, held in come.items())
-        self._session.copy(self._keys, ["int8", "int8", "int8[]"], rows)
+        uses: Counter[int] = Counter()
+        delete = f"DELETE FROM {self._keys} WHERE entry = ANY($1::int8[]) RETURNING words"
+        uses.subtract(word for (words,) in session.rows(delete, gone) for word in words)
+
+        def rows() -> Iterator[tuple[object, ...]]:
+            for new, held in come.items():
+                terms, words = terms_of(held)
+                uses.update(words)
+                yield new, held.digest, terms, words
+
+        session.copy(self._keys, ["int8", "int8", "int8[]", "int8[]"], rows())
+        session.execute(
+            f"""INSERT INTO {self._uses} AS old SELECT * FROM unnest($1::int8[], $2::int8[])
+                ON CONFLICT (word) DO UPDATE SET uses = old.uses + excluded.uses""",
+            list(uses),
+            list(uses.values()),
+        )
+
+    def uses(self, words: Iterable[int]) -> dict[int, int]:
+        query = f"SELECT word, uses FROM {self._uses} WHERE word = ANY($1::int8[])"
+        return dict(self._session.rows(query, list(words)))
 
     def holders(self, terms: Iterable[int], most: int) -> dict[int, list[int]]:
         """The digests of the names that hold each term, unless there are more than `most`."""

@@ -19,6 +19,7 @@ except ImportError as error:
 # The user's table is found by the user's search path, and its triggers count on that too.
 _SETTINGS = """
     SET LOCAL jit = off; SET LOCAL work_mem = '128MB'; SET LOCAL extra_float_digits = 3;
+    SET LOCAL maintenance_work_mem = '256MB';
     SET LOCAL idle_in_transaction_session_timeout = 0; SET LOCAL search_path TO DEFAULT
 """
 

@@ -1,6 +1,7 @@
 """Which canonical each of a tenant's names takes, and what the store is to remember of it."""
 
 from collections.abc import Callable, Collection, Iterable, Mapping
+from functools import partial
 from typing import NamedTuple
 
 from sameas.documents.redaction import redact_text
@@ -51,7 +52,8 @@ class Tenant:
         self._note(existing.among(self._tenant, names))
         self._note(existing.near(self._tenant, names.keys() - self._existing - ledger.pins.keys()))
         old = self._founded(self._existing)
-        pins, doubts = extend(old, _corpus(names), ledger, doubts=True)
+        census = partial(existing.census, self._tenant)
+        pins, doubts = extend(old, _corpus(names), ledger, doubts=True, census=census)
         overlay = Overlay(pins, ledger)
 
         # Another source in the store may have pinned a name to one that only the table holds.
@@ -120,8 +122,8 @@ class Tenant:
         if self._tenant:  # Review scores no scoped names, so it must be told.
             asked = {frozenset(names_in(p)) for p in ledger.verdicts if isinstance(p, Proposal)}
             signed = Signature(f"{self._signed.id}q", "sameas", self._signed.at, "a doubtful match")
-            pairs = ((d.left, d.right) for d in doubts if {d.left, d.right} not in asked)
-            entries += (Proposal(*pair, signed) for pair in pairs)
+            pairs = ((doubt.left, doubt.right) for doubt in doubts)
+            entries += (Proposal(*pair, signed) for pair in pairs if frozenset(pair) not in asked)
         roles = {name: name in heads or self._stands(name) for name in kept if not name.scope}
         return Outcome(
             choices,

@@ -1,7 +1,7 @@
 """The existing canonicals that a run needs to see: its own names, and those near them."""
 
 import logging
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Sequence
 from functools import cache, cached_property
 from typing import Protocol
@@ -26,6 +26,8 @@ class Search(Protocol):
 
     def similar(self, spellings: Collection[str], least: float) -> list[tuple[str, int]]: ...
 
+    def uses(self, words: Iterable[int]) -> dict[int, int]: ...
+
 
 class Existing:
     """Names that a row of another run holds, or a row of none."""
@@ -40,9 +42,13 @@ class Existing:
     def near(self, tenant: str, names: Collection[Name]) -> set[Name]:
         if not names:
             return set()
-        asked = {name: nearby.terms(name.within(tenant), asking=True) for name in names}
+        asked = {name: nearby.terms(name.within(tenant)) for name in names}
         exact = {term for terms in asked.values() for term in terms.exact}
-        loose = {term for terms in asked.values() for term in terms.loose}
+        loose = {
+            term
+            for terms in asked.values()
+            for term in (*terms.loose, *terms.letters, *terms.counterparts)
+        }
         holders = self._search.holders(exact, _MOST_HOLDERS)
         holders |= self._search.holders(loose, nearby.COMMON)
         alike: defaultdict[str, set[int]] = defaultdict(set)
@@ -58,6 +64,13 @@ class Existing:
         found = self._held(tenant, {digest for _, digest in wanted})
         return {name_of(held) for held in found if (_type(held.label), held.digest) in wanted}
 
+    def census(self, tenant: str, words: Sequence[str]) -> tuple[int, list[int]]:
+        """Over the whole table, so that how rare a word is does not depend on what was loaded."""
+        asked = nearby.counted_words(tenant, words)
+        uses = self._search.uses(asked)
+        population, *counts = (uses.get(word, 0) for word in asked)
+        return population, counts
+
     def _held(self, tenant: str, digests: Collection[int]) -> list[Held]:
         found = self._mentions.existing(digests, self._run) if digests else []
         return [held for held in found if held.tenant == tenant]
@@ -66,7 +79,7 @@ class Existing:
     def _search(self) -> Search:
         prefilter = Prefilter(self._mentions)
         if prefilter.is_ready():
-            refresh(prefilter)
+            prefilter.refresh(_terms, _version())
             return prefilter
         log.warning(
             "%s is not prepared, so this run reads all of it, which is slower. "
@@ -82,8 +95,11 @@ class _WholeTable:
     def __init__(self, held: Sequence[Held]) -> None:
         self._held = held
         self._holders: defaultdict[int, list[int]] = defaultdict(list)
+        self._uses: Counter[int] = Counter()
         for one in held:
-            for term in _terms(one):
+            terms, words = _terms(one)
+            self._uses.update(words)
+            for term in terms:
                 self._holders[term].append(one.digest)
 
     def holders(self, terms: Iterable[int], most: int) -> dict[int, list[int]]:
@@ -94,18 +110,25 @@ class _WholeTable:
         pairs = nearby.similar(probes, [one.spelling for one in held], least)
         return [(probes[probe], held[at].digest) for probe, at in pairs]
 
+    def uses(self, words: Iterable[int]) -> dict[int, int]:
+        return {word: self._uses[word] for word in words}
+
 
 def name_of(held: Held) -> Name:
     return Name(held.spelling, _type(held.label))
 
 
-def refresh(prefilter: Prefilter) -> None:
-    prefilter.refresh(_terms, nearby.version() ^ hashed(as_json(default_schema().types)))
+def prepare(mentions: Mentions) -> list[str]:
+    return Prefilter(mentions).prepare(_terms, _version())
 
 
-def _terms(held: Held) -> list[int]:
-    exact, loose = nearby.terms(name_of(held).within(held.tenant))
-    return exact + loose
+def _version() -> int:
+    return nearby.version() ^ hashed(as_json(default_schema().types))
+
+
+def _terms(held: Held) -> tuple[list[int], list[int]]:
+    terms = nearby.terms(name_of(held).within(held.tenant))
+    return terms.own, terms.words
 
 
 @cache

@@ -20,7 +20,7 @@ from sameas.connectors.postgres.session import Session, explaining_errors
 from sameas.errors import SameasError
 from sameas.ledger.entries import Signature, Undo
 from sameas.operations.handing_in import hand_in
-from sameas.operations.mentions.existing import refresh
+from sameas.operations.mentions.existing import prepare
 from sameas.operations.mentions.memory import Memory
 from sameas.operations.mentions.planning import Plan, Planner
 from sameas.operations.mentions.reports import MentionsReport, Migration, UndoReport
@@ -110,11 +110,7 @@ class MentionsTable:
         with self._table(commit=True) as mentions:
             require_access(mentions.session, mentions.table, ["SELECT"])
             mentions.lock()
-            statements = Prefilter(mentions).migration()
-            for statement in statements:
-                mentions.session.execute(statement)
-            refresh(Prefilter(mentions))
-            return Migration(str(mentions.table), statements)
+            return Migration(str(mentions.table), prepare(mentions))
 
     def _plan(self, planning: Planning) -> MentionsReport:
         """Whatever this writes, such as the keys of new names, is rolled back."""
