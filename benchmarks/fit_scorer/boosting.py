@@ -36,7 +36,7 @@ def boost(
         max_features=0.4,
         max_bins=63,
         monotonic_cst=[directions.get(feature, 0) for feature in features],
-        early_stopping=False,
+        early_stopping=False,  # pyright: ignore[reportArgumentType]
         random_state=seed,
     )
     same = np.concatenate([e.same for e in examples])

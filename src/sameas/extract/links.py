@@ -36,7 +36,7 @@ class _Name(NamedTuple):
     """Its first mention."""
     spelling: str
     type: str
-    count: int
+    mentions: int
     parts: Parts
 
     @property
@@ -54,8 +54,8 @@ def propose_links(mentions: Sequence[Mention], text: str) -> tuple[LocalLink, ..
     """Link each short form that has one reading in this document. The surest rule speaks first."""
     if len(mentions) < 2:
         return ()
-    names = _distinct_names(mentions)
-    distinct = list(dict(zip((name.at for name in names), names, strict=True)).values())
+    names = _names_of(mentions)
+    distinct = [name for at, name in enumerate(names) if name.at == at]
     proposals: dict[int, _Proposal] = {}
     for proposal in (
         *_defined(mentions, names, text),
@@ -72,7 +72,7 @@ def propose_links(mentions: Sequence[Mention], text: str) -> tuple[LocalLink, ..
     return tuple(link for link in links.values() if link.full not in links)
 
 
-def _distinct_names(mentions: Sequence[Mention]) -> list[_Name]:
+def _names_of(mentions: Sequence[Mention]) -> list[_Name]:
     """The name of each mention."""
     counts = Counter((mention.spelling, mention.type) for mention in mentions)
     names: dict[tuple[str, str], _Name] = {}
@@ -93,7 +93,7 @@ def _one_reading(readings: Sequence[_Name]) -> _Name | None:
     longest = max(readings, key=lambda name: (len(name.words), len(name.spelling)))
     if not all(_is_written_within(name, longest) for name in readings):
         return None
-    return min(readings, key=lambda name: (len(name.parts.affixes), -name.count, name.at))
+    return min(readings, key=lambda name: (len(name.parts.affixes), -name.mentions, name.at))
 
 
 def _is_written_within(name: _Name, longer: _Name) -> bool:
@@ -196,7 +196,7 @@ def _people_called(short: _Name, names: Sequence[_Name], is_common: bool) -> lis
 
 
 def _may_introduce(full: _Name, short: _Name) -> bool:
-    """Without a type, only a name's shape and the habit of giving it in full first tell a person."""
+    """Without a type, a person shows in the name's shape, and in its being given in full first."""
     return (
         full.type in _VAGUE_TYPES
         and full.at < short.at
@@ -219,6 +219,8 @@ def _names_the_company(short: _Name, full: _Name) -> bool:
     start, rest = full.words[: len(short.words)], full.words[len(short.words) :]
     if full.type not in (ORGANISATION, *_VAGUE_TYPES) or start != short.words or not rest:
         return False
-    introduced = bool(full.parts.legal_forms) and (full.at < short.at or short.count > full.count)
+    introduced = bool(full.parts.legal_forms) and (
+        full.at < short.at or short.mentions > full.mentions
+    )
     idle = COMPANY_WORDS | INSTITUTIONS if short.type == ORGANISATION else COMPANY_WORDS
     return not short.parts.legal_forms and (introduced or idle.issuperset(rest))

@@ -38,6 +38,10 @@ def spread(sizes: Ints) -> tuple[Ints, Ints]:
     return rows, np.arange(len(rows)) - (np.cumsum(sizes) - sizes)[rows]
 
 
+def as_pairs(left: Ints, right: Ints) -> Iterator[tuple[int, int]]:
+    return zip(left.tolist(), right.tolist(), strict=True)
+
+
 def batches(items: Ints, size: int) -> Iterator[Ints]:
     return (items[start : start + size] for start in range(0, len(items), size))
 

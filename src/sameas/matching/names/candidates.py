@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 import numpy as np
 from scipy.sparse import csr_array, csr_matrix, hstack
-from sparse_dot_topn import sp_matmul_topn
+from sparse_dot_topn import sp_matmul_topn  # pyright: ignore
 
 from sameas.matching.names.acronyms import initials
 from sameas.matching.names.arrays import Column, Ints, ints, numbered, spread
@@ -47,7 +47,7 @@ class Candidates:
 def _weighted_terms(forms: Forms) -> csr_array:
     """TF-IDF rows of unit length, less the terms that are too common or that no two forms share."""
     owner, _, words = forms.words_of(np.arange(len(forms)))
-    by_word = _matrix(owner, words, len(forms))
+    by_word = _matrix(owner, words, len(forms), len(forms.vocabulary.words))
     blocks = [
         (by_word, 1.0),
         (csr_array(by_word @ _grams(forms)), _GRAM_WEIGHT),
@@ -132,7 +132,7 @@ def _with_one_less(letters: str, shortest: int) -> Iterator[str]:
         yield from (letters[:at] + letters[at + 1 :] for at in range(len(letters)))
 
 
-def _matrix(rows: Column, columns: Column, height: int, width: int = 0) -> csr_array:
-    shape = height, width or int(columns.max(initial=0)) + 1
+def _matrix(rows: Column, columns: Column, height: int, width: int | None = None) -> csr_array:
+    shape = height, int(columns.max(initial=0)) + 1 if width is None else width
     cells = rows.astype(np.int32), columns.astype(np.int32)
     return csr_array((np.ones(len(rows), np.float32), cells), shape=shape)

@@ -52,14 +52,14 @@ def _adds_a_word(pair: Columns) -> Flags:
     prose, words = pair["in running text"], pair["words in shorter"]
     idle = pair["least idle extra in longer"] >= np.where(prose, 2, 1)
     explained = _spells_out(pair) | (pair["longer's paired words in brackets"] > 0)
-    adds = (pair["extra words in longer"] > 0) & ~(idle | explained | pair["people"])
+    adds: Flags = (pair["extra words in longer"] > 0) & ~(idle | explained | pair["people"])
 
     at_the_end = ~pair["longer's last word paired"]
     # A name that occurs only beside the longer one is mostly that, with its start left off.
     echoes = pair["always together"] & ~pair["places"] & ~pair["untyped"]
-    in_prose = at_the_end | ~(echoes | ((pair["common nouns"] == 2) & (words > 1)))
-    in_a_list = (words == 1) | (at_the_end & (words == 2))
-    return adds & np.where(prose, in_prose, in_a_list)
+    in_prose: Flags = at_the_end | ~(echoes | ((pair["common nouns"] == 2) & (words > 1)))
+    in_a_list: Flags = (words == 1) | (at_the_end & (words == 2))
+    return adds & ((prose & in_prose) | (~prose & in_a_list))
 
 
 def _adds_a_letter(pair: Columns) -> Flags:

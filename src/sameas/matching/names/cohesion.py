@@ -2,10 +2,11 @@
 
 from collections.abc import Collection
 from itertools import product
+from math import ceil
 
 import numpy as np
 
-from sameas.matching.names.arrays import Ints, ints
+from sameas.matching.names.arrays import Ints, as_pairs, ints
 from sameas.matching.names.comparison import Comparison
 from sameas.matching.names.vetoes import caution, veto
 
@@ -33,7 +34,7 @@ class Cohesion:
             self._learn(column[pair], theirs[pair, place])
 
     def fits(self, left: Collection[int], right: Collection[int]) -> bool:
-        """Nothing parts any two, and the pairs across are likely enough on average."""
+        """No two are vetoed or clash, and the pairs across are likely enough on average."""
         ours, theirs = sorted(left), sorted(right)
         if ours == theirs or not (ours and theirs):
             return True
@@ -49,12 +50,12 @@ class Cohesion:
 
     def _learn(self, left: Ints, right: Ints) -> None:
         left, right, _ = self._comparison.index.distinct(left, right)
-        pairs = list(zip(left.tolist(), right.tolist(), strict=True))
+        pairs = as_pairs(left, right)
         new = ints(at for at, pair in enumerate(pairs) if pair not in self._chances)
         compared = self._comparison.compare(left[new], right[new])
         chances = np.where(compared["clash"], -np.inf, compared["chance"])
-        self._chances.update(zip((pairs[at] for at in new), chances.tolist(), strict=True))
+        self._chances.update(zip(as_pairs(left[new], right[new]), chances.tolist(), strict=True))
 
 
 def _sample(rows: list[int], most: int) -> list[int]:
-    return rows[:: -(-len(rows) // most)]
+    return rows[:: ceil(len(rows) / most)]

@@ -7,7 +7,7 @@ import numpy as np
 from sameas.evidence import Corpus, Name
 from sameas.ledger.naming import Naming
 from sameas.matching.matcher import Census
-from sameas.matching.names.arrays import Column, Floats, Ints, batches, flags, logistic
+from sameas.matching.names.arrays import Column, Floats, Ints, as_pairs, batches, flags, logistic
 from sameas.matching.names.candidates import Candidates
 from sameas.matching.names.certainty import clash
 from sameas.matching.names.features import Pairs
@@ -92,7 +92,7 @@ class Comparison:
         chances = np.maximum(chances, pairs.agreement, dtype=np.float32)
         at = np.flatnonzero(chances >= PLAUSIBLE)
         names = self.index.forms.names
-        rows = zip(left[at].tolist(), right[at].tolist(), strict=True)
+        rows = as_pairs(left[at], right[at])
         chances[at[flags(veto(names[a][0], names[b][0]) for a, b in rows)]] = 0
         clashes = clash(pairs.columns) & (pairs.agreement == 0)
         return np.rec.fromarrays([chances, pairs.agreement, clashes], dtype=_COMPARED)

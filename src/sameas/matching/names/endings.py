@@ -6,7 +6,6 @@ names that end in "a" also turn up with "y". In English few that end in "s" turn
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
-from os.path import commonprefix
 
 SHORTEST_STEM = 3
 LONGEST_ENDING = 4
@@ -26,7 +25,9 @@ def endings(left: str, right: str) -> tuple[str, str] | None:
     """The ends in which two words differ, if they could be forms of one word."""
     if left[:SHORTEST_STEM] != right[:SHORTEST_STEM]:
         return None
-    stem = len(commonprefix((left, right)))
+    stem = min(len(left), len(right))
+    while left[:stem] != right[:stem]:
+        stem -= 1
     ends = left[stem:], right[stem:]
     short_enough = max(map(len, ends)) <= min(LONGEST_ENDING, stem)
     return ends if short_enough and (left + right).isalpha() else None

@@ -27,7 +27,9 @@ def explain(pairs: Pairs, forest: Forest, log_odds: Column) -> Iterator[tuple[Re
     weights[:, groups.index("kind")] = 0
     largest = np.argsort(-np.abs(weights), axis=1, kind="stable")[:, :_MOST_LINES]
 
-    rows = zip(priors.tolist(), weights.tolist(), largest.tolist(), log_odds.tolist(), strict=True)
+    rows: Iterator[tuple[float, list[float], list[int], float]] = zip(
+        priors.tolist(), weights.tolist(), largest.tolist(), log_odds.tolist(), strict=True
+    )
     for at, (prior, its_weights, its_largest, total) in enumerate(rows):
         row = _row(columns, at)
         lines = [Reason("prior", "any two such names that look alike", round(prior, 3))]

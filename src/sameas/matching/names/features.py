@@ -185,7 +185,7 @@ def _acronym(pairs: Pairs) -> Columns:
     word = short.most(short.word, extra, 0).astype(np.int64)
     applies = (short.total(extra) == 1) & (pairs.vocabulary.length[word] <= 10)
     at = np.flatnonzero(applies & (long.total(pairs.unpaired(long)) > 1))
-    letters = texts(pairs.vocabulary.words[row] for row in word[at].tolist())
+    letters = pairs.vocabulary.words[word[at]]
     expansions = _unpaired_text(pairs, long, at)
     firsts = [initials(expansion.split()) for expansion in expansions.tolist()]
     chief, every = texts(pair[0] for pair in firsts), texts(pair[1] for pair in firsts)
@@ -215,7 +215,7 @@ def _unpaired_text(pairs: Pairs, side: Side, at: Ints) -> Texts:
     wanted = np.zeros(len(pairs), np.bool_)
     wanted[at] = True
     chosen = wanted[side.pair] & (side.partner < 0) & ~side.in_brackets
-    words = [pairs.vocabulary.words[word] for word in side.word[chosen].tolist()]
+    words: list[str] = pairs.vocabulary.words[side.word[chosen]].tolist()
     ends = np.cumsum(side.total(chosen)[at]).astype(np.int64).tolist()
     return texts(" ".join(words[start:end]) for start, end in zip([0, *ends], ends, strict=False))
 

@@ -99,7 +99,7 @@ def _take_legal_forms(words: list[str]) -> list[str]:
 
 
 def _form_size(words: list[str], forms: Collection[str], *, at_end: bool = False) -> int:
-    """How many words at one end make a legal form. Something must be left, and more than letters."""
+    """How many words at one end make a legal form. More than a letter must be left."""
     for size in range(min(_LONGEST_LEGAL_FORM, len(words) - 1), 0, -1):
         form, rest = (words[-size:], words[:-size]) if at_end else (words[:size], words[size:])
         if " ".join(form) in forms and len("".join(rest)) > 1:

@@ -11,7 +11,7 @@ from sameas.ledger.naming import Naming
 from sameas.matching.keys import key
 from sameas.matching.matcher import Census, Match
 from sameas.matching.names.arrays import Column, Ints, batches, ints, logistic
-from sameas.matching.names.certainty import DOUBTFUL, are_sure
+from sameas.matching.names.certainty import DOUBTFUL, SURE_IN_PROSE, are_sure
 from sameas.matching.names.cohesion import Cohesion
 from sameas.matching.names.comparison import BATCH, Comparison, Index
 from sameas.matching.names.explanation import explain
@@ -46,9 +46,10 @@ class Scorer:
         rows = np.unique(self._rows(wanted))
         left, right = self._comparison.plausible_pairs(rows)
         scores = logistic(self._log_odds(left, right))
-        left, right, scores = (side[scores >= DOUBTFUL] for side in (left, right, scores))
+        kept = scores >= DOUBTFUL
+        left, right, scores = left[kept], right[kept], scores[kept]
         sure = np.zeros(len(scores), np.bool_)
-        for at in batches(np.flatnonzero(scores >= 0.5), BATCH):
+        for at in batches(np.flatnonzero(scores >= SURE_IN_PROSE), BATCH):
             columns = rival_columns(self._comparison, left[at], right[at])
             sure[at] = are_sure(
                 self._index.pairs(left[at], right[at]).columns | columns, scores[at]

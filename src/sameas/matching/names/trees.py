@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from functools import cached_property
+from itertools import pairwise
 
 import numpy as np
 from msgspec import Struct
@@ -50,7 +51,7 @@ class Forest:
             nodes: dict[int, Node] = {}
             for leaf, path in enumerate(paths):
                 self._values[tree * MAX_LEAVES + leaf] = path[-1].value - path[0].value
-                for node, child in zip(path, path[1:], strict=False):
+                for node, child in pairwise(path):
                     if child is node.left:
                         nodes[id(node)] = node
                         ruled_out[id(node)] = ruled_out.get(id(node), 0) | 1 << leaf
@@ -74,7 +75,7 @@ class Forest:
         steps = np.zeros((len(self._values), len(self.features)))
         for tree, paths in enumerate(self._paths):
             for leaf, path in enumerate(paths):
-                for node, child in zip(path, path[1:], strict=False):
+                for node, child in pairwise(path):
                     steps[tree * MAX_LEAVES + leaf, node.feature] += child.value - node.value
         return steps
 

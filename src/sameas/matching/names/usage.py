@@ -83,9 +83,9 @@ class Usage:
         return csr_array(self._links + self._links.T + self._aliases @ self._aliases.T)
 
 
-def _counted(cells: Iterable[tuple[int, int]], rows: int, columns: int = 0) -> csr_array:
+def _counted(cells: Iterable[tuple[int, int]], rows: int, columns: int | None = None) -> csr_array:
     row, column = ints(at for cell in cells for at in cell).reshape(-1, 2).T
-    shape = rows, columns or int(column.max(initial=0)) + 1
+    shape = rows, int(column.max(initial=0)) + 1 if columns is None else columns
     return csr_array((np.ones(len(row), np.float32), (row, column)), shape=shape)
 
 

@@ -2,8 +2,8 @@
 
 import re
 from collections.abc import Callable, Iterator
-from itertools import pairwise
 from functools import lru_cache
+from itertools import pairwise
 from typing import NamedTuple
 
 from sameas.evidence import Name

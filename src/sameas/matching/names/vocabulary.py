@@ -32,7 +32,7 @@ class Vocabulary:
     """One row for each word. `uses` counts the names that hold it."""
 
     def __init__(self, words: Sequence[str], uses: Ints, lexicon: Lexicon) -> None:
-        self.words = words
+        self.words = texts(words)
         self.uses = uses
         self.latin = texts(map(_latin, words))
         self.length = ints(map(len, self.latin))

@@ -17,8 +17,9 @@ LOCATION = "location"
 ANY_COMPANY = "co"
 """The legal form that goes with every other, as do those that are translated in several ways."""
 LEGAL_FORMS = _classes(
-    "co, company, cos, cie, and co, and company, pty, pte, pvt, the company"
-    ", 株 式 会 社, 有 限 会 社, 合 同 会 社, 有 限 公 司, 股 份 有 限 公 司, 有 限 责 任 公 司, 公 司"
+    "co, company, cos, cie, and co, and company, pty, pte, pvt"
+    ", 株 式 会 社, 有 限 会 社, 合 同 会 社"
+    ", 有 限 公 司, 股 份 有 限 公 司, 有 限 责 任 公 司, 公 司"
     ", 一 般 社 団 法 人, 公 益 社 団 法 人, 一 般 財 団 法 人, 公 益 財 団 法 人"
     ", 주식회사, 유한회사, kk, k k, شركه, المحدوده, בעמ",
     "inc, incorporated, corp, corporation",
@@ -128,7 +129,8 @@ BODIES = _words(
     congress council county court cup department district division exchange festival force
     foundation fund games government group hall hospital house institute island islands lake league
     ministry museum navy office open park parliament party prize province republic river road school
-    sea senate series service society state states station street team union university valley war"""
+    sea senate series service society state states station street team union university valley
+    war"""
 )
 """Common nouns that end the names of things, and so are no sign of a surname."""
 

@@ -1,0 +1,82 @@
+import re
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from sameas.evidence import Mention
+from sameas.extract.links import propose_links
+
+TYPES = {"p": "person", "o": "organisation", "l": "location", "": ""}
+
+
+def links_in(marked):
+    """Names are marked as {spelling} or {spelling|type's initial}."""
+    text, mentions = "", []
+    for before, spelling, type in re.findall(r"([^{]*)(?:\{([^|}]+)\|?(\w?)\})?", marked):
+        text += before + spelling
+        if spelling:
+            mentions.append(Mention(spelling, TYPES[type], len(text) - len(spelling), len(text)))
+    links = propose_links(mentions, text)
+    return {mentions[link.short].spelling: mentions[link.full].spelling for link in links}
+
+
+@pytest.mark.parametrize(("marked", "short", "full"), [
+    ("{Selma Okoro|p} spoke. {Okoro|p} left.", "Okoro", "Selma Okoro"),
+    ("{Selma|p} is {Selma Okoro|p}.", "Selma", "Selma Okoro"),
+    ("{Dr. Selma Okoro|p}, {Selma Okoro|p} or {Ms Okoro|p}", "Ms Okoro", "Selma Okoro"),
+    ("{Selma Okoro} spoke. {Okoro} left.", "Okoro", "Selma Okoro"),
+    ("{Marek Dravec|p} i syn {Draveca|p}", "Draveca", "Marek Dravec"),
+    ("The {Harbour Pilots Guild|o} ({HPG|o})", "HPG", "Harbour Pilots Guild"),
+    ("{HPG|o} (the {Harbour Pilots Guild|o})", "HPG", "Harbour Pilots Guild"),
+    ("{Harbour Pilots Guild|o} ({HPG|l})", "HPG", "Harbour Pilots Guild"),
+    ("{tidal drift} ({DT}) is measured", "DT", "tidal drift"),
+    ("{Речной союз портов|o} ({РСП|o})", "РСП", "Речной союз портов"),
+    ("{Office of Tides|o} says the {OT|o} is open", "OT", "Office of Tides"),
+    ("{tidal drift (TD) model} and {TD model}", "TD model", "tidal drift (TD) model"),
+    ("{Orlund Steel Co|o} rose. {Orlund|o} said", "Orlund", "Orlund Steel Co"),
+    ("{Orlund|o} is {Orlund Holdings|o}", "Orlund", "Orlund Holdings"),
+])  # fmt: skip
+def test_links(marked, short, full):
+    assert links_in(marked) == {short: full}
+
+
+@pytest.mark.parametrize("marked", [
+    pytest.param("{Milan Dravec|p}, {Olga Dravec|p} and {Dravec|p}", id="two-bearers"),
+    pytest.param("{Otis Varga|p}, {Otis Varga Jr.|p} and {Varga|p}", id="two-generations"),
+    pytest.param("{Ida Field|p} and {Fields|p}", id="another-surname"),
+    pytest.param("{Ida Lincoln|p} lives in {Lincoln|l}", id="types-differ"),
+    pytest.param("{Apple Music|o} and {Apple|o}", id="product-line"),
+    pytest.param("{South Tarn} borders {Tarn}", id="place-prefix"),
+    pytest.param("{Orlund Search} is a search engine. {Search} grew", id="common-noun"),
+    pytest.param("{Boston} has {Boston University}", id="untyped-town"),
+    pytest.param("{Oil Trust|o} ({OT|o}) sued {Opera Team|o} ({OT|o})", id="defined-twice"),
+    pytest.param("{Orlund Steel|o} ({UK|l})", id="brackets-hold-a-place"),
+    pytest.param("{Selma Okoro|p} of {SO}", id="initials-of-a-person"),
+])  # fmt: skip
+def test_no_link(marked):
+    assert links_in(marked) == {}
+
+
+def test_text_and_offsets_may_be_missing():
+    mentions = [Mention("Okoro", "person"), Mention("Selma Okoro", "person")]
+    assert [(link.short, link.full) for link in propose_links(mentions, "")] == [(0, 1)]
+
+
+def test_a_word_that_thousands_of_names_hold_is_short_for_none():
+    mentions = [Mention(f"Ida{n}x Roe", "person") for n in range(3000)] + [Mention("Roe", "person")]
+    assert propose_links(mentions, "") == ()
+
+
+WORDS = st.sampled_from(["Ida", "Roe", "Co", "IR", "Group", "(IR)", "Dr.", "-", "", "Jr", "é"])
+MENTIONS = st.builds(
+    Mention, st.lists(WORDS, max_size=3).map(" ".join), st.sampled_from(list(TYPES.values()))
+)
+
+
+@given(st.lists(MENTIONS, max_size=8))
+def test_a_full_name_is_never_short_for_another(mentions):
+    links = propose_links(mentions, "")
+    shorts = {mentions[link.short] for link in links}
+    assert len(shorts) == len(links)
+    assert shorts.isdisjoint(mentions[link.full] for link in links)

@@ -1,0 +1,24 @@
+from itertools import product
+
+from sameas.matching.names.endings import find_stems
+from tests.matching.names.resolving import document, entities, listed
+
+STEMS = ("Dobrav", "Lipnic", "Morav", "Sosnov", "Trnav", "Zelen")
+INFLECTED = [(stem + end, "location") for stem, end in product(STEMS, ("a", "y", "ou", "ami"))]
+
+
+def test_a_corpus_that_inflects_shows_its_own_endings():
+    found = entities({f"d{at:02}": document([name]) for at, name in enumerate(INFLECTED)})
+    assert [len(set(found[at : at + 4])) for at in range(0, len(found), 4)] == [1] * len(STEMS)
+    assert len(set(found)) == len(STEMS)
+
+
+def test_rows_of_a_list_are_not_inflected():
+    assert len(set(entities(listed(INFLECTED)))) == len(INFLECTED)
+
+
+def test_a_few_alternations_among_many_words_are_chance():
+    inflected = [(type, (spelling.lower(),)) for spelling, type in INFLECTED]
+    others = [("location", ("".join(letters) + "x",)) for letters in product("bcdfghk", repeat=3)]
+    assert find_stems(inflected)
+    assert find_stems(inflected + others) == {}
