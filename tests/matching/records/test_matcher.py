@@ -137,6 +137,15 @@ def test_pairs_grow_in_step_with_the_rows_of_one_name():
     assert len(table_of(rows).matcher().model.candidates.left) < 20 * len(rows)
 
 
+def test_a_very_common_name_needs_more_than_a_city():
+    rows = [
+        {"name": "John Smith", "city": "Leeds", "email": f"j{at**3}@example.com"}
+        for at in range(99)
+    ]
+    rows += [rows[0] | {"email": ""}, rows[1] | {"city": ""}, rows[2] | {"city": "York"}]
+    assert [group for group in partition(entities(rows)) if len(group) > 1] == [[1, 100], [2, 101]]
+
+
 CELLS = st.sampled_from(
     ["", "0", "1", "12.5", "n/a", "a@b.cd", "12 Oak St", "1999-01-02", "😀", "张"]
 )

@@ -18,6 +18,8 @@ from sameas.matching.records.weights import Weights
 
 # A weight of this size, for or against, is a real say in a pair.
 _TELLING = 1.5
+_COMMON_NAME = 50
+_COMMON_NAME_WEIGHT = -2.5
 
 
 class Assessment(NamedTuple):
@@ -49,9 +51,12 @@ class Model:
         self.candidates = find_candidates(profiles, self.comparisons)
         self._packed = self.candidates.packed()
         self._likeness = self._compare(self.candidates)
-        self._rivals = self.weights.learn(
-            self._likeness, Rivalry(self.candidates, profiles.sources)
-        )
+        # The pairs under a very common name would swamp the others, and are mostly namesakes.
+        bearers = np.bincount(profiles.keys)[profiles.keys]
+        common = np.minimum(*self.candidates.through(bearers)) > _COMMON_NAME
+        rivalry = Rivalry(self.candidates, profiles.sources)
+        self._rivals = self.weights.learn(self._likeness, rivalry, teaching=~common)
+        self._rivals[common] += _COMMON_NAME_WEIGHT
         found = self.assess(self.candidates)
         self._rivals += namesake_weights(
             self.candidates,

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 
 import numpy as np
+from scipy.special import expit
 
 from sameas.matching.records.arrays import Flags, Floats, Indexes, Pairs
 
@@ -23,20 +24,27 @@ class Rivalry:
         self._count = len(seats)
         self._contested = (sources[pairs.left] > 0) & (sources[pairs.right] > 0)
         self._vacancy = np.ones(len(rows))
+        self._overlap: Floats = np.zeros(len(pairs.left))
+
+    def chances(self, log_odds: Floats) -> Floats:
+        """Each pair's probability among its rivals. The seats that fill inform the next call."""
+        chances = expit(log_odds + self.weights(log_odds))
+        self._overlap = self._overlap_at(chances)
+        return chances
 
     def weights(self, log_odds: Floats) -> Floats:
         """Belief propagation over the seats. It goes on from where the last call left off."""
         if not self._contested.any():
             return np.zeros_like(log_odds)
         half = len(log_odds)
-        odds = np.tile(np.exp(np.clip(log_odds, -30, 25)), 2)
+        odds = np.tile(np.exp(np.clip(log_odds + self._overlap, -30, 25)), 2)
         for _ in range(_ROUNDS):
             claims = odds * np.roll(self._vacancy, half)
             others = np.bincount(self._seats, claims)[self._seats] - claims
             self._vacancy = 1 / (1 + np.maximum(others, 0))
-        return np.log(self._vacancy[:half] * self._vacancy[half:])
+        return self._overlap + np.log(self._vacancy[:half] * self._vacancy[half:])
 
-    def overlap(self, chances: Floats) -> Floats:
+    def _overlap_at(self, chances: Floats) -> Floats:
         """Where most rows have a partner, the few that are left are likelier to be partners."""
         taken = np.bincount(self._seats, np.tile(chances * self._contested, 2), self._count)
         free = 1 - np.minimum(taken, 1).sum() / (self._count + _UNSEEN_FREE)

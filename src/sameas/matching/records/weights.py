@@ -3,9 +3,8 @@
 from collections.abc import Sequence
 
 import numpy as np
-from scipy.special import expit
 
-from sameas.matching.records.arrays import Floats
+from sameas.matching.records.arrays import Flags, Floats
 from sameas.matching.records.curves import Curve
 from sameas.matching.records.priors import Nature, Prior
 from sameas.matching.records.rivals import Rivalry
@@ -30,23 +29,23 @@ class Weights:
                 weights[related] = count_once(weights[related])
         return weights
 
-    def learn(self, likeness: Floats, rivalry: Rivalry) -> Floats:
-        """Fit the weights to these pairs, and return what rivals add to each pair."""
-        overlap = np.zeros(likeness.shape[1])
+    def learn(self, likeness: Floats, rivalry: Rivalry, teaching: Flags) -> Floats:
+        """Fit the weights to the `teaching` pairs, and return what rivals add to each pair."""
         for _ in range(_ROUNDS):
             weights = self(likeness)
-            log_odds = weights.sum(axis=0) + overlap
-            chances: Floats = expit(log_odds + rivalry.weights(log_odds))
-            overlap = rivalry.overlap(chances)
-            # The name's curve holds the odds of a pair, and each other one a likelihood ratio.
-            vetoes = self._of[Nature.VETO]
-            self.curves[0].refit(likeness[0], chances, weights[vetoes].sum(axis=0))
-            for at in range(1, len(likeness)):
-                if at not in vetoes:
-                    known = ~np.isnan(likeness[at])
-                    row, its_chances = likeness[at, known], chances[known]
-                    self.curves[at].refit(row, its_chances, _log_odds_overall(its_chances))
-        return overlap + rivalry.weights(self(likeness).sum(axis=0) + overlap)
+            chances = rivalry.chances(weights.sum(axis=0))
+            self._refit(likeness[:, teaching], weights[:, teaching], chances[teaching])
+        return rivalry.weights(self(likeness).sum(axis=0))
+
+    def _refit(self, likeness: Floats, weights: Floats, chances: Floats) -> None:
+        """The name's curve holds the odds of a pair, and each other one a likelihood ratio."""
+        vetoes = self._of[Nature.VETO]
+        self.curves[0].refit(likeness[0], chances, weights[vetoes].sum(axis=0))
+        for at in range(1, len(likeness)):
+            if at not in vetoes:
+                known = ~np.isnan(likeness[at])
+                overall = _log_odds_overall(chances[known])
+                self.curves[at].refit(likeness[at, known], chances[known], overall)
 
 
 def _log_odds_overall(chances: Floats) -> float:
@@ -55,8 +54,8 @@ def _log_odds_overall(chances: Floats) -> float:
 
 def _strongest_each_way(weights: Floats) -> Floats:
     rows = np.arange(len(weights))[:, None]
-    strongest = np.where(weights > 0, weights.argmax(0), weights.argmin(0))
-    return np.where(rows == strongest, weights, 0.0)
+    strongest_for = (rows == weights.argmax(0)) & (weights > 0)
+    return np.where(strongest_for, weights, np.minimum(_lowest(weights), 0))
 
 
 def _lowest(weights: Floats) -> Floats:
