@@ -8,6 +8,7 @@ from typing import Any, cast
 from msgspec import Struct
 
 from sameas.connectors.tables import Table, read_table, table_from
+from sameas.connectors.tables.headings import MissingColumn
 from sameas.errors import SameasError
 from sameas.matching.measures import Labelled, Mistake, Score, agreement
 
@@ -46,7 +47,13 @@ def evaluate(
     Rows with one label are one thing. The labels are a column of `resolved`, or else of `labels`,
     joined by id. Each is a file, a frame or a list of dicts.
     """
-    table = _table(resolved, [_ENTITY_ID])
+    try:
+        table = _table(resolved, [_ENTITY_ID])
+    except MissingColumn as error:
+        raise SameasError(
+            f"The first table has no column {_ENTITY_ID!r}. Give the one that "
+            "`sameas resolve FILE -o OUT` wrote, and then the labels."
+        ) from error
     unknown_ids: list[str] = []
     if labels is not None:
         labelling = _table(labels, [id_column, label_column])
@@ -84,7 +91,10 @@ def evaluate(
 def _table(given: Any, expect: list[str]) -> Table:
     if isinstance(given, str | PathLike):
         return read_table(cast(Path, given), expect=expect)
-    return table_from(given)
+    table = table_from(given)
+    for column in expect:
+        table.column(column)
+    return table
 
 
 def _names(table: Table, column: str | None) -> list[str]:
