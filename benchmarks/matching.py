@@ -1,0 +1,173 @@
+"""Measure resolution on every labelled set, with default settings, and print Markdown tables.
+
+    python -m benchmarks.matching [SET ...] [--peers] [--fits FOLDER] [--no-batches]
+
+The shipped weights were fitted on two of the sets, so each of those is measured with a fit that
+leaves it out.
+"""
+
+import argparse
+import os
+import subprocess
+import sys
+import time
+from collections import defaultdict
+from collections.abc import Callable, Generator, Iterable, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+from statistics import mean
+from tempfile import TemporaryDirectory
+from typing import Any, NamedTuple
+from unittest.mock import patch
+
+import sameas
+from benchmarks.fit_scorer.corpora import PROSE_SETS
+from benchmarks.labelled_sets import SHARED, Clustering, LabelledSet, Score, set_names
+from benchmarks.peers.baselines import exact, fuzzy_80
+from sameas.matching.names.weights import OVERRIDE
+
+BATCHES = 10
+FITTED_ON = {f"mentions/{name}": name for name in PROSE_SETS}
+
+Resolver = Callable[[LabelledSet], Clustering]
+
+
+class Result(NamedTuple):
+    rows: int
+    ours: Score
+    seconds: float
+    peers: list[Score]
+
+
+class Batched(NamedTuple):
+    whole: Score
+    batched: Score
+    changed: int
+    """Rows whose entity id or canonical name changed after they first had one."""
+
+
+def options_for(data: LabelledSet) -> dict[str, Any]:
+    return {
+        "documents": data.texts or None,
+        "unique_within": "source" if len(data.sources) > 1 else None,
+    }
+
+
+def measure(data: LabelledSet, peers: Iterable[Resolver]) -> Result:
+    started = time.process_time()
+    rows = sameas.resolve(data.rows, **options_for(data))
+    seconds = time.process_time() - started
+    ours = data.score(_clustering(rows))
+    return Result(len(rows), ours, seconds, [data.score(peer(data)) for peer in peers])
+
+
+def measure_in_batches(data: LabelledSet, whole: Score) -> Batched:
+    """The table grows by a tenth of its documents at a time, in one store, under `pinned`."""
+    documents = sorted({row["doc"] for row in data.rows})
+    given: defaultdict[str, set[tuple[str, str]]] = defaultdict(set)
+    with TemporaryDirectory() as folder, sameas.open(Path(folder, "batches.db")) as store:
+        for batch in range(1, BATCHES + 1):
+            so_far = set(documents[: len(documents) * batch // BATCHES])
+            table = [row for row in data.rows if row["doc"] in so_far]
+            rows = store.resolve(table, source="set", policy="pinned", **options_for(data)).rows
+            for row in rows:
+                given[row["id"]].add((row["entity_id"], row["canonical_name"]))
+    changed = sum(len(identities) > 1 for identities in given.values())
+    return Batched(whole, data.score(_clustering(rows)), changed)
+
+
+def _clustering(rows: Iterable[dict[str, Any]]) -> Clustering:
+    return {row["id"]: row["entity_id"] or row["id"] for row in rows}
+
+
+@contextmanager
+def unseen_by_the_weights(name: str, fits: Path) -> Generator[None]:
+    if name not in FITTED_ON:
+        yield
+        return
+    weights = fits / f"without-{FITTED_ON[name]}.json.gz"
+    if not weights.exists():
+        fits.mkdir(parents=True, exist_ok=True)
+        fit = ["-m", "benchmarks.fit_scorer", "--leave-out", FITTED_ON[name], "--output", weights]
+        subprocess.run([sys.executable, *fit], stdout=sys.stderr, check=True)
+    with patch.dict(os.environ, {OVERRIDE: str(weights)}):
+        yield
+
+
+def print_results(results: dict[str, Result], peers: Iterable[str]) -> None:
+    def scores(ours: Score, others: Iterable[Score]) -> list[str]:
+        return [*(f"{x:.3f}" for x in ours), *(f"{s.f1:.3f} ({s.precision:.3f})" for s in others)]
+
+    header = ["Set", "Rows", "CPU s", "F1", "Precision", "Recall"]
+    for folder in dict.fromkeys(Path(name).parent.name for name in results):
+        its = {name: result for name, result in results.items() if name.startswith(f"{folder}/")}
+        lines = [
+            [_marked(name), f"{r.rows:,}", f"{r.seconds:.1f}", *scores(r.ours, r.peers)]
+            for name, r in its.items()
+        ]
+        ours = _mean([result.ours for result in its.values()])
+        others = map(_mean, zip(*(result.peers for result in its.values()), strict=True))
+        lines.append([f"**Mean of {len(its)}**", "", "", *scores(ours, others)])
+        _print_table(folder, [*header, *(f"{peer}: F1 (precision)" for peer in peers)], lines)
+
+
+def print_batches(results: dict[str, Batched]) -> None:
+    def line(name: str, whole: Score, batched: Score, changed: int) -> list[str]:
+        figures = (whole.f1, batched.f1, whole.f1 - batched.f1, batched.precision)
+        return [name, *(f"{x:z.3f}" for x in figures), f"{changed:,}"]
+
+    whole, batched, changed = zip(*results.values(), strict=True)
+    lines = [line(_marked(name), *result) for name, result in results.items()]
+    lines.append(line(f"**Mean of {len(lines)}**", _mean(whole), _mean(batched), sum(changed)))
+    header = ["Set", "F1 at once", "F1 in batches", "Loss", "Precision in batches"]
+    _print_table(f"In {BATCHES} batches", [*header, "Ids or names changed, in all"], lines)
+
+
+def _mean(scores: Sequence[Score]) -> Score:
+    return Score(*map(mean, zip(*scores, strict=True)))
+
+
+def _marked(name: str) -> str:
+    return f"{name} (left out of the fit)" if name in FITTED_ON else name
+
+
+def _print_table(title: str, header: list[str], lines: list[list[str]]) -> None:
+    print(f"### {title}\n")
+    for line in (header, ["---", *["---:"] * (len(header) - 1)], *lines):
+        print(f"| {' | '.join(line)} |")
+    print()
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(prog="python -m benchmarks.matching", description=__doc__)
+    parser.add_argument("sets", nargs="*", help="only these, such as names or records/abt-buy")
+    parser.add_argument("--peers", action="store_true", help="also run Splink: pip install splink")
+    parser.add_argument("--fits", type=Path, help="keep the left-out fits here, and use any found")
+    parser.add_argument("--no-batches", action="store_true", help="skip the run in ten batches")
+    options = parser.parse_args()
+    names = [name for name in set_names() if name.startswith((*options.sets,) or "")]
+    if not names:
+        parser.error(f"no such set in {SHARED}; set SAMEAS_SHARED if the data is elsewhere")
+    peers: dict[str, Resolver] = {"Exact": exact, "Fuzzy 80": fuzzy_80}
+    if options.peers:
+        from benchmarks.peers.fellegi_sunter import splink
+
+        peers["Splink"] = splink
+
+    results: dict[str, Result] = {}
+    batches: dict[str, Batched] = {}
+    with TemporaryDirectory() as scratch:
+        for data in map(LabelledSet.read, names):
+            print(data.name, file=sys.stderr)
+            with unseen_by_the_weights(data.name, options.fits or Path(scratch)):
+                results[data.name] = measure(data, peers.values())
+                if data.folder == "mentions" and not options.no_batches:
+                    batches[data.name] = measure_in_batches(data, results[data.name].ours)
+    print_results(results, peers)
+    if batches:
+        print_batches(batches)
+    return int(any(result.changed for result in batches.values()))
+
+
+if __name__ == "__main__":
+    sys.exit(main())

@@ -1,0 +1,1 @@
+"""Other ways to resolve a labelled set, to measure sameas against."""
