@@ -1,4 +1,4 @@
-"""Measure extraction: speed, memory, agreement with `transformers`, and the patterns' precision.
+"""Measure extraction: speed, memory, and agreement with `transformers`.
 
     python benchmarks/extraction.py [--articles N] [--sample N] [--workers N]
 
@@ -16,18 +16,14 @@ import sys
 import tempfile
 import time
 import venv
-from collections import defaultdict
 from pathlib import Path
 from typing import NamedTuple
 
 from sameas.documents.chunking import split_sentences
 from sameas.documents.reading import KINDS, read
-from sameas.extract.found import Found, longest_first
+from sameas.extract.found import Found
 from sameas.extract.ner import NerExtractor, type_of
-from sameas.extract.patterns import compile_patterns
 from sameas.extract.prose import Prose
-from sameas.extract.relations import find_relations
-from sameas.schema import default_schema
 from sameas.settings import Settings
 
 ROOT = Path(__file__).resolve().parents[1]
@@ -35,42 +31,12 @@ DATA = Path(os.environ.get("SAMEAS_SHARED", ROOT.parent / "shared")) / "data"
 MODEL = Settings().model
 SEED = 0
 
-# For each of our relation types, the Re-DocRED relations that say the same. "~" marks an inverse.
-GOLD_TYPES = {
-    "ACQUIRED": {"subsidiary", "~owned by", "~parent organization"},
-    "BORN_IN": {"place of birth"},
-    "CHILD_OF": {"father", "mother", "~child"},
-    "CREATED": {"notable work", "~author", "~composer", "~creator", "~developer", "~director",
-                "~manufacturer", "~performer", "~producer", "~screenwriter"},
-    "DIED_IN": {"place of death"},
-    "FOUNDED": {"~founded by"},
-    "LEADS": {"~chairperson", "~head of government", "~head of state"},
-    "LOCATED_IN": {"located in the administrative territorial entity", "country", "continent",
-                   "location", "headquarters location", "located on terrain feature",
-                   "~contains administrative territorial entity"},
-    "MARRIED_TO": {"spouse", "~spouse"},
-    "MEMBER_OF": {"member of", "member of political party", "member of sports team"},
-    "OWNS": {"subsidiary", "~owned by", "~parent organization"},
-    "PART_OF": {"part of", "~has part"},
-    "REPLACES": {"replaces", "follows", "~replaced by", "~followed by"},
-    "SIBLING_OF": {"sibling", "~sibling"},
-    "STUDIED_AT": {"educated at"},
-    "WORKS_FOR": {"employer"},
-}  # fmt: skip
-
 
 class Cost(NamedTuple):
     seconds: float
     cpu_seconds: float
     peak_megabytes: float
     """Of the largest process, whether a worker or the main one."""
-
-
-class PatternFigures(NamedTuple):
-    linked: int
-    precision: float
-    coverage: float
-    right_type: float
 
 
 def ingest(folder: Path, store: Path, extractor: str, workers: int) -> tuple[Cost, dict]:
@@ -190,44 +156,6 @@ def report_agreement(sample: list[Prose], theirs: list[list[Found]]) -> None:
     print(f"  {f1(our_final, theirs):.3f}  our final mentions, against its spans as they are")
 
 
-def check_patterns(path: Path) -> PatternFigures:
-    """Give the patterns Re-DocRED's entities, and compare the pairs they link with its relations.
-
-    Dates and numbers are not names, so they are not given. Their pairs still count in coverage.
-    """
-    patterns = compile_patterns(default_schema())
-    linked = correct = related = typed = right_type = 0
-    for line in path.read_text(encoding="utf-8").splitlines():
-        document = json.loads(line)
-        entity_of = {
-            Found(mention["start"], mention["end"], type_of(entity["type"])): number
-            for number, entity in enumerate(document["entities"])
-            if entity["type"] not in ("TIME", "NUM")
-            for mention in entity["mentions"]
-        }
-        gold = defaultdict(set)
-        for relation in document["relations"]:
-            gold[relation["head"], relation["tail"]].add(relation["type"])
-            gold[relation["tail"], relation["head"]].add("~" + relation["type"])
-
-        mentions = longest_first(entity_of)
-        prose = Prose(document["text"], split_sentences(document["text"]))
-        edges = {
-            (entity_of[mentions[edge.source]], edge.type, entity_of[mentions[edge.target]])
-            for edge in find_relations(prose, mentions, patterns)
-        }
-        pairs = {frozenset((source, target)) for source, _, target in edges}
-        gold_pairs = set(map(frozenset, gold))
-        linked += len(pairs)
-        correct += len(pairs & gold_pairs)
-        related += len(gold_pairs)
-        for source, kind, target in edges:
-            if kind in GOLD_TYPES and (source, target) in gold:
-                typed += 1
-                right_type += not GOLD_TYPES[kind].isdisjoint(gold[source, target])
-    return PatternFigures(linked, correct / linked, correct / related, right_type / typed)
-
-
 def count_words(texts: list[str]) -> int:
     return sum(len(text.split()) for text in texts)
 
@@ -281,13 +209,6 @@ def main() -> None:
             f"pipeline alone on {len(sample)} articles: {our_rate / their_rate:.1f} times"
         )
     report_agreement(sample, theirs)
-
-    figures = check_patterns(DATA / "relations" / "redocred.jsonl")
-    print(
-        f"Patterns on Re-DocRED: {figures.linked} pairs linked, {figures.precision:.1%} of them "
-        f"related ({figures.right_type:.1%} of those with the right type and direction), "
-        f"covering {figures.coverage:.1%} of all related pairs"
-    )
 
 
 if __name__ == "__main__":

@@ -20,6 +20,7 @@ from sameas.operations import (
     walks,
 )
 from sameas.operations import resolve as resolving
+from sameas.operations.facts import adding
 from sameas.operations.review import (
     answers,
     calibration,
@@ -30,6 +31,7 @@ from sameas.operations.review import (
     remarks,
     spreadsheets,
 )
+from sameas.operations.schemas import freezing, inducing
 from sameas.store.database import Database
 
 
@@ -37,6 +39,10 @@ class Store(Database):
     """Every operation takes the store first, so each is a method just as it is written."""
 
     ingest = ingest.ingest
+    add = adding.add
+    schema = freezing.schema
+    freeze_schema = freezing.freeze_schema
+    induce_schema = inducing.induce_schema
     resolve = resolving.resolve
     export = export.export
 

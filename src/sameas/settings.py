@@ -7,6 +7,9 @@ from msgspec import Struct
 JUDGE_BUDGET = 100
 """The most calls to a judge in one run, unless the run says otherwise."""
 
+INDUCTION_SAMPLE = 100
+"""The most documents that an inducer sees, unless it is told otherwise."""
+
 
 class Policy(StrEnum):
     """What a run may do to the entities that exist already."""
@@ -28,6 +31,9 @@ class Redaction(StrEnum):
 class Settings(Struct, frozen=True):
     extractor: str = "ner"
     model: str = "dslim/bert-base-NER"
+    endpoint: str = ""
+    """For the `llm` extractor. Its key is never a setting."""
+    endpoint_model: str = ""
     policy: Policy = Policy.PINNED
     redact: frozenset[Redaction] = frozenset({Redaction.SECRETS, Redaction.CARDS})
     floor: float = 0.85

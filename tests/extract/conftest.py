@@ -1,7 +1,7 @@
 import pytest
 
 from sameas.documents.chunking import split_sentences
-from sameas.extract import BUILT_IN, extractor_for
+from sameas.extract import extractor_for
 from sameas.settings import Settings
 
 
@@ -43,6 +43,6 @@ def ner():
     return Reader(extractor_for(Settings(extractor="ner")))
 
 
-@pytest.fixture(scope="session", params=BUILT_IN)
+@pytest.fixture(scope="session", params=["ner", "rules"])
 def either(request):
     return request.getfixturevalue(request.param)

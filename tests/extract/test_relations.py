@@ -1,7 +1,7 @@
 import msgspec
 import pytest
 
-from benchmarks.extraction import check_patterns
+from benchmarks.relations import halves, measure
 from sameas.errors import SameasError
 from sameas.extract.rules import RulesExtractor
 from sameas.schema import Schema, default_schema
@@ -69,12 +69,31 @@ def test_what_is_not_stated_gives_no_edge(either, text):
         ),
         ("She toured France, Spain and Italy.", []),
         ("In Paris, France won.", []),
+        ("German national team squad for USA, Mexico friendlies", []),
         ("It airs in France (on cable), Spain (online) and Italy.", []),
         ("They lost a match against Wales in Lyon.", []),
     ],
 )
 def test_places(ner, text, edges):
     assert ner.edges(text) == edges
+
+
+@pytest.mark.parametrize(
+    ("text", "edges"),
+    [
+        ("Ida Roe is a singer. She was born in Oslo.", ["Ida Roe BORN_IN Oslo"]),
+        ("Ida Roe is a singer. In 2001, she founded Siemens.", ["Ida Roe FOUNDED Siemens"]),
+        ("Ida Roe is a singer. Her brother, Bo Lind, acts.", ["Ida Roe SIBLING_OF Bo Lind"]),
+        ("Nokia is a company. It is based in Espoo.", ["Nokia LOCATED_IN Espoo"]),
+        ("Nokia is a firm. Sales grew. The firm bought Alcatel.", ["Nokia ACQUIRED Alcatel"]),
+        ("Nokia is a firm. A rival grew. It bought Alcatel.", []),
+        ("Nokia is a firm. The bank bought Alcatel.", []),
+        ("Nokia is a firm.\n\n# Rivals\n\nThe firm bought Alcatel.", []),
+        ("Nokia sold a factory. It is based in Espoo.", []),
+    ],
+)
+def test_a_subject_is_followed_only_where_it_is_clear(either, text, edges):
+    assert either.edges(text) == edges
 
 
 def schema_with(pattern):
@@ -110,7 +129,8 @@ def test_a_bad_pattern_is_named_with_its_cause(reader_of, pattern, cause):
 
 
 def test_patterns_agree_with_public_labels(shared):
-    figures = check_patterns(shared / "data/relations/redocred.jsonl")
+    developed, held_out = halves(shared / "data/relations/redocred.jsonl")
+    figures = measure(developed + held_out)
     assert figures.precision >= 0.8
     assert figures.right_type >= 0.8
-    assert figures.coverage >= 0.05
+    assert figures.coverage >= 0.12

@@ -76,6 +76,13 @@ def test_a_second_reading_becomes_an_entity_once_it_is_supported(project):
     assert types["person"] == person[0]
 
 
+def test_two_readings_that_keep_the_same_company_are_one_thing(project):
+    company = "[Kestrel Prime] [Ebook Nine] [Cyber Week]"
+    types = ["org", "org", "org", "location", "location"]
+    project.ingest(**{f"d{n}": f"{n} [Orinoco|{type}] {company}" for n, type in enumerate(types)})
+    assert identity(project, "Orinoco")[2] == "organisation"
+
+
 def test_a_later_majority_does_not_retype(project):
     project.ingest(a="[Quillbase|other]")
     first = identity(project, "Quillbase")

@@ -23,10 +23,22 @@ PANEL = "Build"
 def ingest(
     folder: Annotated[Path, typer.Argument(help="A folder of documents, or one file.")],
     extractor: Annotated[
-        str | None, typer.Option(help="ner (the default), or rules, which needs no model. Kept.")
+        str | None,
+        typer.Option(help="ner (the default); rules, which needs no model; or llm. Kept."),
     ] = None,
     model: Annotated[
-        str | None, typer.Option(help="The model for ner: a hub name or a folder. Kept.")
+        str | None,
+        typer.Option(help="For ner, a hub name or a folder. For llm, the model to ask. Kept."),
+    ] = None,
+    endpoint: Annotated[
+        str | None,
+        typer.Option(
+            metavar="URL",
+            help="For llm: an OpenAI-compatible endpoint. Its key comes from SAMEAS_API_KEY. Kept.",
+        ),
+    ] = None,
+    schema: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="A schema in TOML, to freeze. Kept.")
     ] = None,
     policy: options.PolicyOption = None,
     redact: options.RedactOption = None,
@@ -46,6 +58,8 @@ def ingest(
             source=source,
             extractor=extractor,
             model=model,
+            endpoint=endpoint,
+            schema=schema,
             policy=policy,
             redact=redact,
             workers=workers,
@@ -62,8 +76,8 @@ def _print_ingest(result: "IngestReport", store: str) -> None:
     counts = ("added", "changed", "removed", "unchanged", "skipped", "failed")
     files = ", ".join(f"{n:,} {count}" for count in counts if (n := getattr(result, count)))
     totals = result.totals
-    entities = counted(totals.entities, "entity") + _moved(result.entities)
-    edges = counted(totals.edges, "edge") + _moved(result.edges)
+    entities = counted(totals.entities, "entity") + moved(result.entities)
+    edges = counted(totals.edges, "edge") + moved(result.edges)
     documents = counted(totals.documents, "document")
     say(f"{result.source}: {files or 'no files'}; {result.extracted:,} extracted.", bold=True)
     say(f"Version {result.version} has {entities} and {edges}, from {documents}.")
@@ -80,10 +94,10 @@ def _print_ingest(result: "IngestReport", store: str) -> None:
     )
 
 
-def _moved(tally: "Tally") -> str:
+def moved(tally: "Tally") -> str:
     parts = ((tally.added, "new"), (tally.changed, "changed"), (tally.removed, "gone"))
-    moved = ", ".join(f"{number:,} {word}" for number, word in parts if number)
-    return moved and f" ({moved})"
+    listed = ", ".join(f"{number:,} {word}" for number, word in parts if number)
+    return listed and f" ({listed})"
 
 
 @app.command(rich_help_panel=PANEL)

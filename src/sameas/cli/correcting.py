@@ -9,8 +9,8 @@ from sameas.cli import options
 from sameas.cli.output import report, say
 
 if TYPE_CHECKING:
+    from sameas.operations.log import Logged
     from sameas.operations.recording import Recorded
-    from sameas.operations.verdicts import Logged
 
 app = typer.Typer()
 PANEL = "Correct"

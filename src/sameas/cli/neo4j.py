@@ -141,11 +141,11 @@ def _print_resolved(result: "Neo4jReport") -> None:
         say("Nothing to change in Neo4j.")
     elif not result.applied:
         say("Neo4j is unchanged. Overrule a merge with `sameas separate A B`, then pass --apply.")
+    elif merges:
+        merged, moved = counted(len(merges), "node"), counted(result.moved_edges, "edge")
+        say(f"Merged {merged} and moved {moved}. `--restore --apply` takes every merge back.")
     else:
-        merged, restored = counted(len(merges), "node"), len(result.restored)
-        say(
-            f"Merged {merged}, moving {counted(result.moved_edges, 'edge')}; restored {restored:,}."
-        )
+        say(f"Restored {counted(len(result.restored), 'node')}.")
     _print_missing(result.missing_edges)
 
 

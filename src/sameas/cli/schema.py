@@ -1,3 +1,108 @@
+"""The `sameas schema` commands."""
+
+import shlex
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
 import typer
 
+import sameas
+from sameas.cli import options
+from sameas.cli.building import PANEL, moved
+from sameas.cli.output import aligned, counted, plain, progress_bar, report, say, section, suggest
+from sameas.errors import SameasError
+from sameas.settings import INDUCTION_SAMPLE
+
+if TYPE_CHECKING:
+    from sameas.operations.schemas.freezing import FreezeReport
+    from sameas.operations.schemas.inducing import Proposal
+
+commands = typer.Typer(help="Show, propose or freeze the types.", no_args_is_help=True)
 app = typer.Typer()
+app.add_typer(commands, name="schema", rich_help_panel=PANEL)
+
+_MOST_TERMS = 5
+
+
+@commands.command()
+def show(
+    store: options.StoreOption = options.DEFAULT_STORE, json: options.JsonOption = False
+) -> None:
+    """Print the schema in force as TOML. With no store, that is the default."""
+    result = sameas.open(store).schema()
+    report(result, json, lambda result: typer.echo(plain(result.toml), nl=False))
+
+
+@commands.command()
+def freeze(
+    file: Annotated[Path, typer.Argument(help="A schema in TOML.")],
+    workers: options.WorkersOption = None,
+    store: options.StoreOption = options.DEFAULT_STORE,
+    json: options.JsonOption = False,
+) -> None:
+    """Make a schema the store's, and bring every document in step with it."""
+    with progress_bar("Extracting") as progress:
+        result = sameas.open(store).freeze_schema(file, workers=workers, progress=progress)
+    report(result, json, _print_freeze)
+
+
+def _print_freeze(result: "FreezeReport") -> None:
+    outcome = "The schema is frozen" if result.changed else "That schema was frozen already"
+    entities = counted(result.totals.entities, "entity") + moved(result.entities)
+    edges = counted(result.totals.edges, "edge") + moved(result.edges)
+    say(f"{outcome}; {result.extracted:,} extracted again.", bold=True)
+    say(f"Version {result.version} has {entities} and {edges}.")
+
+
+@commands.command()
+def induce(
+    output: Annotated[
+        Path | None, typer.Option("--output", "-o", help="A new file for the whole proposal.")
+    ] = None,
+    sample: Annotated[int, typer.Option(min=1, help="The most documents.")] = INDUCTION_SAMPLE,
+    everything: Annotated[
+        bool, typer.Option("--all", help="Also sample those from before the schema was frozen.")
+    ] = False,
+    endpoint: Annotated[
+        str | None, typer.Option(metavar="URL", help="Ask an OpenAI-compatible endpoint.")
+    ] = None,
+    model: Annotated[str | None, typer.Option(help="The model to ask.")] = None,
+    store: options.StoreOption = options.DEFAULT_STORE,
+    json: options.JsonOption = False,
+) -> None:
+    """Propose the types that the documents need and the schema lacks. It changes nothing."""
+    from sameas.extract.induction.asked import EndpointInducer
+
+    if bool(endpoint) != bool(model):
+        raise SameasError("To induce with an LLM, give both --endpoint URL and --model NAME.")
+    inducer = EndpointInducer(endpoint, model) if endpoint and model else None
+    result = sameas.open(store).induce_schema(
+        output, inducer=inducer, sample=sample, everything=everything
+    )
+    report(result, json, lambda result: _print_proposal(result, output, store))
+
+
+def _print_proposal(result: "Proposal", output: Path | None, store: str) -> None:
+    if not result.documents:
+        say("No document was added since the schema was frozen. --all samples the older ones.")
+        return
+    found = f"{counted(len(result.types), 'type')} and {counted(len(result.relations), 'relation')}"
+    seed = "frozen" if result.seeded_with_frozen else "default"
+    sample = counted(len(result.documents), "document")
+    say(f"From {sample}: {found} that the {seed} schema lacks. Nothing has changed.", bold=True)
+    types = (
+        (name, kind.description or ", ".join(kind.terms[:_MOST_TERMS]))
+        for name, kind in result.types.items()
+    )
+    relations = (
+        (name, kind.description or "; ".join(kind.clauses))
+        for name, kind in result.relations.items()
+    )
+    section("Entity types", aligned(types))
+    section("Relation types", aligned(relations))
+    if output:
+        suggest(
+            store, (f"schema freeze {shlex.quote(str(output))}", "once you have looked it over")
+        )
+    elif result.types or result.relations:
+        suggest(store, ("schema induce -o schema.toml", "write the proposal, to edit and freeze"))

@@ -1,3 +1,26 @@
+"""The `sameas serve` command."""
+
+from contextlib import suppress
+from typing import Annotated
+
 import typer
 
+import sameas
+from sameas.cli import options
+from sameas.cli.output import say
+from sameas.cli.reviewing import PANEL
+
 app = typer.Typer()
+
+
+@app.command(rich_help_panel=PANEL)
+def serve(
+    port: Annotated[int, typer.Option(min=0, max=65535, help="0 takes any that is free.")] = 8765,
+    by: options.AuthorOption = None,
+    store: options.StoreOption = options.DEFAULT_STORE,
+) -> None:
+    """Review and browse in a browser. It listens on 127.0.0.1 only."""
+    from sameas.web import serve
+
+    with suppress(KeyboardInterrupt):
+        serve(sameas.open(store), port, by, lambda url: say(f"Review at {url} (Ctrl-C stops it)"))

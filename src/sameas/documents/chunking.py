@@ -16,7 +16,9 @@ _TRIMMED = re.compile(r"\S(?:.*\S)?", re.DOTALL)
 # sentencex never splits inside a quotation, so one stray mark would run a paragraph together.
 _QUOTE_OR_WRAP = re.compile(r'["“”„‘«»「」『』\n]')
 _CLOSING = re.compile(r"""(?:["”’'」』)*_]| ?»)*""")
-_GOES_ON = re.compile(r"(?<!\.)\s+[a-z]|\s*[.,;:!?]+(?!\w)|(?<=\bapprox\.)")
+_GOES_ON = re.compile(r"(?<!\.)\s+[a-z]|\s*[.,;:!?]+(?!\w)")
+# What sentencex lacks of the abbreviations that lead to a name. Case tells "Ms." from "20 ms."
+_LEADS_ON = re.compile(r"\b(?:Ms|Mx|Amb|Assoc|Atty|Cllr|Ft|approx)\.\Z")
 
 _boundaries: Callable[[str, str], list[dict[str, Any]]] = vars(sentencex)["get_sentence_boundaries"]
 
@@ -70,7 +72,7 @@ def _inner_ends(prose: str) -> Iterator[int]:
     for sentence in found[:-1]:
         end = sentence["start_index"] + len(sentence["text"].rstrip())
         end = closing.end() if (closing := _CLOSING.match(prose, end)) else end
-        if end and not _GOES_ON.match(prose, end):
+        if end and not _GOES_ON.match(prose, end) and not _LEADS_ON.search(prose, end - 8, end):
             yield end
 
 

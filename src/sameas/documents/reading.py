@@ -9,7 +9,7 @@ from sameas.documents.screening import KINDS
 from sameas.errors import SameasError, Skipped, Unreadable
 from sameas.evidence import Content
 
-VERSION = 1
+VERSION = 2
 """Part of the cache key: raise it when reading, redaction or chunking gives other output."""
 
 _OPENING_HEADING = re.compile(r"\s*# +(.+)")
@@ -38,17 +38,17 @@ def read(data: bytes, kind: str) -> Content:
         ) from error
 
     enforce(len(content.text), MAX_CHARACTERS, "characters of text")
-    text = _storable(content.text)
+    text = storable(content.text)
     if not text.strip():
         raise Skipped("it holds no text")
     heading = _OPENING_HEADING.match(text)
-    title = _storable(content.title).strip() or (heading[1] if heading else "")
-    fields = {_storable(name): _storable(value).strip() for name, value in content.metadata.items()}
+    title = storable(content.title).strip() or (heading[1] if heading else "")
+    fields = {storable(name): storable(value).strip() for name, value in content.metadata.items()}
     metadata = {name: value for name, value in fields.items() if value}
     return Content(text, " ".join(title.split()), metadata)
 
 
-def _storable(text: str) -> str:
+def storable(text: str) -> str:
     """One kind of newline, no control or colour codes, and surrogates paired up or replaced."""
     text = text.encode("utf-16-le", "surrogatepass").decode("utf-16-le", "replace")
     return _INVISIBLE.sub("", _LINE_BREAK.sub("\n", text))

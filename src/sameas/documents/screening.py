@@ -23,6 +23,7 @@ KINDS = {
     ".xlsx": "xlsx",
     ".eml": "eml",
 }
+FACTS_SUFFIX = ".facts.jsonl"
 _OLD_OFFICE_SUFFIXES = {".doc", ".ppt", ".xls"}
 
 
@@ -38,6 +39,10 @@ class Screening:
 def kind_of(name: str) -> str:
     """The file kind that a name's suffix shows, or "" if that kind is not read."""
     return KINDS.get(_suffix(name), "")
+
+
+def is_facts_file(name: str) -> bool:
+    return name.lower().endswith(FACTS_SUFFIX)
 
 
 def screen(path: Path, store_files: Collection[Path]) -> Screening:
@@ -110,7 +115,7 @@ def _problem(key: str, file: Path) -> SameasError | None:
         status = file.stat()
         if not stat.S_ISREG(status.st_mode):
             return Skipped("not a regular file")
-        if not kind_of(key):
+        if not (kind_of(key) or is_facts_file(key)):
             return Skipped(_why_unsupported(_suffix(key)))
         enforce(status.st_size, MAX_FILE_BYTES, "bytes")
     except OSError as error:
@@ -121,6 +126,8 @@ def _problem(key: str, file: Path) -> SameasError | None:
 
 
 def _why_unsupported(suffix: str) -> str:
+    if suffix == ".jsonl":
+        return f".jsonl files are not read, unless they hold facts and end in {FACTS_SUFFIX}"
     if suffix in _OLD_OFFICE_SUFFIXES:
         return f"{suffix} files are not read; save it as {suffix}x"
     return f"{suffix} files are not read" if suffix else "files without a suffix are not read"

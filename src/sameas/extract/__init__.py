@@ -3,22 +3,36 @@
 from collections.abc import Callable
 
 from sameas.errors import SameasError
+from sameas.extract.llm import LlmExtractor
 from sameas.extract.ner import NerExtractor
 from sameas.extract.protocol import Extractor
 from sameas.extract.rules import RulesExtractor
+from sameas.models.endpoint import Endpoint
+from sameas.schema import Schema, default_schema
 from sameas.settings import Settings
 
-_FACTORIES: dict[str, Callable[[Settings], Extractor]] = {
-    "ner": lambda settings: NerExtractor(settings.model),
-    "rules": lambda _: RulesExtractor(),
+
+def _llm(settings: Settings, schema: Schema) -> LlmExtractor:
+    if not (settings.endpoint and settings.endpoint_model):
+        raise SameasError(
+            "The llm extractor has no default endpoint or model. "
+            "Pass --endpoint URL, such as http://localhost:8080/v1, and --model NAME."
+        )
+    return LlmExtractor(Endpoint(settings.endpoint, settings.endpoint_model), schema)
+
+
+_FACTORIES: dict[str, Callable[[Settings, Schema], Extractor]] = {
+    "ner": lambda settings, schema: NerExtractor(settings.model, schema),
+    "rules": lambda _, schema: RulesExtractor(schema),
+    "llm": _llm,
 }
 BUILT_IN = tuple(_FACTORIES)
 
 
-def extractor_for(settings: Settings) -> Extractor:
+def extractor_for(settings: Settings, schema: Schema | None = None) -> Extractor:
     if settings.extractor not in _FACTORIES:
         raise SameasError(
             f"There is no extractor named {settings.extractor!r}. "
             f"Pass --extractor with one of: {', '.join(BUILT_IN)}."
         )
-    return _FACTORIES[settings.extractor](settings)
+    return _FACTORIES[settings.extractor](settings, schema or default_schema())

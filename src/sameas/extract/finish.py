@@ -6,6 +6,7 @@ from collections.abc import Iterable
 from sameas.evidence import UNTYPED, Mention
 from sameas.extract.found import Found, longest_first
 from sameas.extract.identifiers import identifiers
+from sameas.extract.known_terms import known_terms
 from sameas.extract.patterns import compile_patterns
 from sameas.extract.prose import Prose
 from sameas.extract.protocol import Extraction
@@ -22,7 +23,8 @@ _SECOND_READING_SHARE = 0.3
 def finish(prose: Prose, candidates: Iterable[Found], schema: Schema) -> Extraction:
     patterns = compile_patterns(schema)
     names = longest_first(tidy(prose, [*identifiers(prose), *candidates]))
-    found = _agree_on_types(prose, longest_first([*find_terms(prose, names, patterns), *names]))
+    guessed = _agree_on_types(prose, longest_first([*find_terms(prose, names, patterns), *names]))
+    found = longest_first([*known_terms(prose, schema), *guessed])
     return Extraction(
         tuple(
             Mention(prose.spelling(start, end), kind, start, end) for start, end, kind, _ in found

@@ -6,14 +6,14 @@ from importlib.resources import files
 
 from sameas.evidence import Span
 from sameas.extract.english import ENGLISH
-from sameas.extract.fingerprint import fingerprint_of
+from sameas.extract.fingerprint import fingerprint_of, patterns_in
 from sameas.extract.finish import finish
 from sameas.extract.found import Found
 from sameas.extract.prose import HIDDEN, Prose, Token
 from sameas.extract.protocol import Extraction
 from sameas.extract.whole_words import whole_words
 from sameas.models.cache import converted
-from sameas.models.card import Card
+from sameas.models.card import Card, read_card
 from sameas.models.tags import label_of
 from sameas.schema import Schema, default_schema
 
@@ -32,7 +32,9 @@ class NerExtractor:
 
     def fingerprint(self) -> str:
         runner = (files("sameas.models") / name for name in ("tags.py", "token_classifier.py"))
-        return fingerprint_of(self.name, self.schema, *runner, model=converted(self.model).name)
+        model = converted(self.model)
+        labels = {type_of(label_of(tag)) for tag in read_card(model).labels}
+        return fingerprint_of(self.name, (model.name, patterns_in(self.schema, labels)), *runner)
 
     def extract(self, text: str, sentences: Sequence[Span]) -> Extraction:
         prose = Prose(text, sentences)

@@ -12,6 +12,7 @@ from sameas.evidence import UNTYPED
 from sameas.extract.english import ENGLISH
 from sameas.extract.prose import TOKEN, fold
 from sameas.schema import Schema
+from sameas.schema.types import fold_type
 
 NAME = "<name>"
 """The word that stands for a name."""
@@ -58,7 +59,7 @@ class Slot:
     types: frozenset[str]
 
     def admits(self, kind: str) -> bool:
-        return not self.types or kind in self.types
+        return not self.types or fold_type(kind) in self.types
 
 
 @dataclass(frozen=True, slots=True)
@@ -127,7 +128,10 @@ def _compile(notation: str, name: str, schema: Schema) -> Pattern:
         types = [required] if required else listed
         if unknown := sorted(set(types) - schema.types.keys()):
             raise ValueError(f"there is no entity type {unknown[0]!r}")
-        return Slot(frozenset([*types, UNTYPED] if types and not required else types))
+        labels = [
+            fold_type(each) for kind in types for each in (kind, *schema.types[kind].synonyms)
+        ]
+        return Slot(frozenset([*labels, UNTYPED] if types and not required else labels))
 
     is_clause = notation in relation.clauses
     core = _translate(between, schema.words)

@@ -9,9 +9,11 @@ from sameas.extract.english import ENGLISH
 from sameas.extract.found import Found
 from sameas.extract.patterns import NAME, Pattern, Patterns, wording
 from sameas.extract.prose import Prose
-from sameas.extract.sentence import REACH, Sentence, sentences_with_pairs
+from sameas.extract.sentence import REACH, Sentence, sentences_of
+from sameas.extract.subjects import Subjects
 
 _LONGEST_CHAIN = 5
+_PLACEABLE = ("location", "organisation")
 
 
 class _Edge(NamedTuple):
@@ -25,7 +27,14 @@ def find_relations(
 ) -> Iterator[Relation]:
     """`mentions` are sorted, and do not overlap."""
     spellings = [prose.spelling(mention.start, mention.end).casefold() for mention in mentions]
-    for sentence in sentences_with_pairs(prose, mentions):
+    subjects = Subjects()
+    for sentence in sentences_of(prose, mentions):
+        if sentence.word(0) == "#":
+            subjects.start_afresh()
+        else:
+            subjects.fill_in(sentence)
+        if len(sentence.mentions) < 2:
+            continue
         edges = list(_stated(sentence, patterns.all))
         edges += _along_chains([edge for edge in edges if edge.type in patterns.transitive])
         for source, relation, target in dict.fromkeys(edges):
@@ -45,7 +54,9 @@ def _stated(sentence: Sentence, patterns: Sequence[Pattern]) -> Iterator[_Edge]:
 
 
 def _edges(pattern: Pattern, sentence: Sentence, first: int, second: int) -> Iterator[_Edge]:
-    for other in sentence.listed_from(second) if pattern.is_clause else [second]:
+    for other in (
+        sentence.listed_from(second) if pattern.is_clause and not pattern.after else [second]
+    ):
         if pattern.second.admits(sentence.types[other]):
             source, target = (first, other) if pattern.source_is_first else (other, first)
             yield _Edge(sentence.mentions[source], pattern.relation, sentence.mentions[target])
@@ -55,14 +66,17 @@ def _fits(pattern: Pattern, sentence: Sentence, first: int, second: int) -> bool
     """The words between fit. Check that the words around do not change their meaning."""
     if not pattern.second.admits(sentence.types[second]):
         return False
+    if pattern.is_clause and not sentence.is_subject(first):
+        return False
     if pattern.after is not None:
         return bool(pattern.after.match(wording(sentence.words[second + 1 : second + REACH])))
     following = sentence.word(second + 1)
     if following in ("'s", "'", "-", NAME) or following in ENGLISH.roles:
         return False
     if pattern.is_clause:
-        return sentence.is_subject(first) and sentence.ends_phrase(second)
-    if sentence.types[first] == sentence.types[second] == "location" and sentence.is_a_side(first):
+        return sentence.ends_phrase(second)
+    is_placing = sentence.types[first] in _PLACEABLE and sentence.types[second] == "location"
+    if is_placing and sentence.is_a_side(first):
         return False
     is_bare = sentence.word(sentence.before_article(second)) == "," and pattern.core.fullmatch(", ")
     return not is_bare or sentence.is_qualifier(first, second)

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 from sameas.evidence import Span
 from sameas.extract.capitals import capitalised_names
-from sameas.extract.fingerprint import fingerprint_of
+from sameas.extract.fingerprint import fingerprint_of, patterns_in
 from sameas.extract.finish import finish
 from sameas.extract.prose import Prose
 from sameas.extract.protocol import Extraction
@@ -21,7 +21,7 @@ class RulesExtractor:
         return "rules"
 
     def fingerprint(self) -> str:
-        return fingerprint_of(self.name, self.schema)
+        return fingerprint_of(self.name, patterns_in(self.schema, ("organisation", "person")))
 
     def extract(self, text: str, sentences: Sequence[Span]) -> Extraction:
         prose = Prose(text, sentences)

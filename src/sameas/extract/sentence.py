@@ -15,8 +15,11 @@ _MONTH = "<month>"
 """Keeps "May" apart from the verb, which makes a statement doubtful."""
 _MARKUP = frozenset('`*_"“”[]')
 _INVERSIONS = ("had", "should", "were", "did", "does", "do", "is", "was", "has")
-_BEFORE_A_LIST = ("and", "or", "including", "as", "like", "vs", "against", "between")
+_BEFORE_A_LIST = frozenset(
+    {"against", "and", "are", "as", "between", "include", "including", "like", "or", "vs", "were"}
+)
 _LONGEST_ADDRESS = 4
+_OPENING = 60
 
 
 class Sentence:
@@ -39,6 +42,25 @@ class Sentence:
         self.mentions[len(self.words)] = index
         self.types[len(self.words)] = kind
         self.words.append(NAME)
+
+    def stand_in(self, at: int, length: int, index: int, kind: str, *following: str) -> None:
+        """Replace the words from `at` by a mention of an earlier sentence."""
+        self.words[at : at + length] = [NAME, *following]
+        shift = 1 + len(following) - length
+        names = [(p + shift * (p > at), self.mentions[p], self.types[p]) for p in self.mentions]
+        names = sorted([*names, (at, index, kind)])
+        self.mentions = {place: mention for place, mention, _ in names}
+        self.types = {place: type for place, _, type in names}
+
+    def outside_brackets(self, start: int) -> list[str]:
+        words: list[str] = []
+        depth = 0
+        for word in self.words[start : start + 2 * REACH]:
+            depth += word == "("
+            if depth <= 0:
+                words.append(word)
+            depth -= word == ")"
+        return words
 
     def word(self, at: int) -> str:
         return self.words[at] if 0 <= at < len(self.words) else ""
@@ -71,11 +93,15 @@ class Sentence:
                 del words[opened.pop() :]
             elif word in (")", "|") or (word in (";", ":") and not opened):
                 return
+            elif word == ";":
+                del words[opened[-1] + 1 :]
             elif word == "(":
                 opened.append(len(words))
                 words.append(",")
             else:
-                if word == NAME and self.word(at - 1) != "(":
+                # A name that opens a bracket is mostly another name for the same thing.
+                is_alias = words[-1:] == [","] and self.word(at - 1) != ","
+                if word == NAME and (not is_alias or self.types[at] == "date"):
                     yield at, words.copy()
                 words.append(word)
 
@@ -88,7 +114,7 @@ class Sentence:
 
     def is_a_side(self, at: int) -> bool:
         """In "beaten by Wales in Lyon", Wales takes part, and is not being placed."""
-        return self.word(at - 1) in ("against", "and", "by", "for", "vs", "with")
+        return self.word(at - 1) in ("against", "and", "by", "for", "through", "via", "vs", "with")
 
     def ends_phrase(self, at: int) -> bool:
         """In "Acme bought Globex shares", the object is not Globex."""
@@ -110,8 +136,13 @@ class Sentence:
             end = later
         row = self.words[start : end + 1]
         is_address = row.count(NAME) <= _LONGEST_ADDRESS and set(row) == {NAME, ","}
+        # In "USA, Mexico friendlies" the comma stands for "and".
+        stands_alone = self.ends_phrase(end) or self.word(start - 1) in ("in", "'s")
         return (
-            is_address and not self._is_in_list(start, end) and not self._opens_clause(start, end)
+            is_address
+            and stands_alone
+            and not self._is_in_list(start, end)
+            and not self._opens_clause(start, end)
         )
 
     def _is_in_list(self, start: int, end: int) -> bool:
@@ -156,8 +187,8 @@ class Sentence:
         return name if self.word(at + 1) == joint and self.word(name) == NAME else None
 
 
-def sentences_with_pairs(prose: Prose, mentions: Sequence[Found]) -> Iterator[Sentence]:
-    """The sentences that hold two mentions or more."""
+def sentences_of(prose: Prose, mentions: Sequence[Found]) -> Iterator[Sentence]:
+    """Each sentence. Of one that holds no mention, only the opening is read."""
     upcoming = 0
     for span in prose.sentences:
         inside: list[int] = []
@@ -165,15 +196,14 @@ def sentences_with_pairs(prose: Prose, mentions: Sequence[Found]) -> Iterator[Se
             if mentions[upcoming].start >= span.start:
                 inside.append(upcoming)
             upcoming += 1
-        if len(inside) > 1:
-            sentence, offset = Sentence(span), span.start
-            for index in inside:
-                if not _is_line_of_work(prose, mentions[index]):
-                    sentence.add_words(prose, offset, mentions[index].start)
-                    sentence.add_name(index, mentions[index].type)
-                    offset = mentions[index].end
-            sentence.add_words(prose, offset, span.end)
-            yield sentence
+        sentence, offset = Sentence(span), span.start
+        for index in inside:
+            if not _is_line_of_work(prose, mentions[index]):
+                sentence.add_words(prose, offset, mentions[index].start)
+                sentence.add_name(index, mentions[index].type)
+                offset = mentions[index].end
+        sentence.add_words(prose, offset, span.end if inside else min(span.end, offset + _OPENING))
+        yield sentence
 
 
 def _is_line_of_work(prose: Prose, mention: Found) -> bool:

@@ -1,6 +1,6 @@
 """The corpus's vote on the types that a model guessed."""
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Collection
 
 from sameas.evidence import Corpus, Name
@@ -11,6 +11,9 @@ from sameas.matching.keys import key
 # A second reading stands if this many documents give it, and they are this share of all.
 SECOND_READING_DOCUMENTS = 2
 SECOND_READING_SHARE = 0.25
+# Two things keep different company. Two readings with this much of it in common are one thing.
+SAME_COMPANY_NAMES = 3
+SAME_COMPANY_SHARE = 0.15
 # A model says this when none of its labels fits, so it is no reading of its own.
 _CATCH_ALL = "other"
 
@@ -23,14 +26,14 @@ def absorb_stray_guesses(corpus: Corpus, naming: Naming, fixed: Collection[Name]
     """
     documents: defaultdict[Name, list[str]] = defaultdict(list)
     settled = {name for name in fixed if name.type and not name.scope}
-    votes: Counter[tuple[str, str]] = Counter()
+    voters: defaultdict[tuple[str, str], set[str]] = defaultdict(set)
     for document, names in naming.by_document.items():
         typed = {name for name in names if name.type and name not in naming.links}
         if not corpus[document].guessed_types:
             settled.update(name for name in typed if not name.scope)
             continue
-        votes.update({(key(name.spelling), name.type) for name in typed})
         for name in typed:
+            voters[key(name.spelling), name.type].add(document)
             if not name.scope:
                 documents[name].append(document)
 
@@ -42,21 +45,29 @@ def absorb_stray_guesses(corpus: Corpus, naming: Naming, fixed: Collection[Name]
 
     joins: list[Join] = []
     for shared_key, names in rivals.items():
-        tally = {name.type: votes[shared_key, name.type] for name in names}
-        standing = {name.type for name in names if name in settled}
-        standing.update(type for type in tally if _well_supported(type, tally))
-        leader = min(
-            (name for name in names if not standing or name.type in standing),
-            key=lambda n: (n.type == _CATCH_ALL, -tally[n.type], -naming.counts[n], n),
+        votes = {name.type: voters[shared_key, name.type] for name in names}
+        names.sort(key=lambda n: (n.type == _CATCH_ALL, -len(votes[n.type]), -naming.counts[n], n))
+        standing = {name.type for name in names if name in settled} or {names[0].type}
+        leader = next(name for name in names if name.type in standing)
+        standing.update(
+            type for type in votes.keys() - standing if _is_own_reading(type, leader, votes, naming)
         )
         for name in names:
-            if name.type != leader.type and name.type not in standing:
+            if name.type not in standing:
                 why = f"a stray guess of {name.type}; the corpus reads it as {leader.type}"
                 reasons = (Reason("type vote", why),)
                 joins += (Join(name.within(d), leader, Rule.TYPE, reasons) for d in documents[name])
     return joins
 
 
-def _well_supported(type: str, tally: dict[str, int]) -> bool:
-    needed = max(SECOND_READING_DOCUMENTS, SECOND_READING_SHARE * sum(tally.values()))
-    return type != _CATCH_ALL and tally[type] >= needed
+def _is_own_reading(type: str, leader: Name, votes: dict[str, set[str]], naming: Naming) -> bool:
+    needed = max(SECOND_READING_DOCUMENTS, SECOND_READING_SHARE * sum(map(len, votes.values())))
+    if type == _CATCH_ALL or len(votes[type]) < needed:
+        return False
+    ours, theirs = (
+        {key(name.spelling) for document in votes[each] for name in naming.by_document[document]}
+        - {key(leader.spelling)}
+        for each in (type, leader.type)
+    )
+    enough = max(SAME_COMPANY_NAMES, SAME_COMPANY_SHARE * min(len(ours), len(theirs)))
+    return len(ours & theirs) < enough

@@ -20,6 +20,10 @@ class EndpointError(SameasError):
     """A call gave no usable answer. That says nothing about what the answer would have been."""
 
 
+class EndpointUnreachable(EndpointError):
+    """The server, the path or the key is at fault, so another question would fare no better."""
+
+
 class _Message(Struct):
     content: str | None = None
 
@@ -118,13 +122,15 @@ class Endpoint:
         except requests.RequestException as error:
             raise self._error(
                 f"did not answer within {self.timeout:g} s, or is not there "
-                f"({type(error).__name__}); check that it is running"
+                f"({type(error).__name__}); check that it is running",
+                EndpointUnreachable,
             ) from None
         if response.status_code != 200:
             # Not its body, which may repeat the key or the text.
             raise self._error(
                 f"answered {response.status_code} {response.reason}; "
-                f"check the URL, the model {self.model!r} and {KEY_VARIABLE}"
+                f"check the URL, the model {self.model!r} and {KEY_VARIABLE}",
+                EndpointUnreachable if response.status_code in (401, 403, 404) else EndpointError,
             )
         return self._decode(response.content, response_type)
 
@@ -134,5 +140,5 @@ class Endpoint:
         except (msgspec.DecodeError, UnicodeDecodeError) as error:
             raise self._error(f"gave a malformed answer ({error})") from error
 
-    def _error(self, what: str) -> EndpointError:
-        return EndpointError(f"the endpoint {self.url} {what}")
+    def _error(self, what: str, kind: type[EndpointError] = EndpointError) -> EndpointError:
+        return kind(f"the endpoint {self.url} {what}")

@@ -1,6 +1,6 @@
 """The last step of every run that changes documents."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple
 
 from msgspec import Struct
@@ -9,6 +9,7 @@ from sqlalchemy import Connection
 from sameas.documents.redaction import redact_text
 from sameas.evidence import Name
 from sameas.graph.changes import Changes, Delta, T, delta
+from sameas.ledger.entries import Entry
 from sameas.operations.erasure import erase_and_run, redact_tables
 from sameas.operations.run import run
 from sameas.settings import Settings
@@ -24,6 +25,7 @@ from sameas.store.documents import (
     save_source,
 )
 from sameas.store.history import Version, latest_version
+from sameas.store.ledger import append_entries
 from sameas.store.past import remember_versions
 
 
@@ -46,6 +48,8 @@ class Update(NamedTuple):
     settings: Settings
     before: Mapping[str, Document]
     after: Mapping[str, Document]
+    entries: Sequence[Entry] = ()
+    """Lines for the ledger that hold only together with the documents, such as their schema."""
 
 
 def commit(tx: Connection, update: Update) -> tuple[Version, Changes]:
@@ -68,7 +72,8 @@ def commit(tx: Connection, update: Update) -> tuple[Version, Changes]:
 
 
 def write_documents(tx: Connection, update: Update) -> Delta[str]:
-    source, _, before, after = update
+    source, _, before, after, entries = update
+    append_entries(tx, entries)
     documents = delta(_contents(before), _contents(after))
     remember_versions(tx, [before[id] for id in documents if id in before])
     save_source(tx, source)

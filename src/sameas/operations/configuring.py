@@ -18,14 +18,22 @@ def changed_settings(
     *,
     extractor: str | None = None,
     model: str | Path | None = None,
+    endpoint: str | None = None,
     policy: str | None = None,
     redact: Iterable[str] | None = None,
 ) -> Settings:
+    """`model` is the endpoint's if the extractor is `llm`. Each of the two keeps its own."""
+    extractor = extractor or old.extractor
+    if extractor == "llm":
+        old, model = replace(old, endpoint_model=str(model or old.endpoint_model)), None
+    elif endpoint:
+        raise SameasError("Only the llm extractor uses an endpoint. Add --extractor llm.")
     if model is not None and Path(model).is_dir():
         model = Path(model).resolve()
     return replace(
         old,
-        extractor=extractor or old.extractor,
+        extractor=extractor,
+        endpoint=endpoint or old.endpoint,
         model=str(model or old.model),
         policy=old.policy if policy is None else choice(Policy, policy),
         redact=old.redact if redact is None else _redactions(redact),

@@ -15,6 +15,7 @@ from sameas.ledger.erasure import Erasure
 from sameas.ledger.ids import ERASED
 from sameas.ledger.overlay import Overlay
 from sameas.matching.spelling import spelling_rank
+from sameas.operations.facts.evidence import FACTS, redacted_further
 from sameas.operations.recording import sign
 from sameas.operations.run import run
 from sameas.operations.tables.evidence import redacted, stored_document
@@ -36,11 +37,12 @@ from sameas.store.past import forget_names
 
 def redact_tables(tx: Connection, settings: Settings) -> Delta[str]:
     """Redact the rows that are stored, as they have no file to be read from again."""
-    tables = [source.name for source in load_sources(tx).values() if source.kind != FILES]
-    documents = load_documents(tx, tables)
+    kinds = {name: s.kind for name, s in load_sources(tx).items() if s.kind != FILES}
+    documents = load_documents(tx, kinds)
     changed: Delta[str] = {}
     for id, evidence in load_corpus(tx, documents).items():
-        if (clean := redacted(evidence, settings.redact)) != evidence:
+        redact = redacted_further if kinds[documents[id].source] == FACTS else redacted
+        if (clean := redact(evidence, settings.redact)) != evidence:
             document = stored_document(id, documents[id].source, clean)
             save_evidence(tx, {document.evidence_key: clean})
             save_documents(tx, [document], ())

@@ -13,11 +13,13 @@ from sameas.extract import extractor_for
 from sameas.extract.protocol import Extractor
 from sameas.operations.committing import Tally, Update, commit
 from sameas.operations.configuring import changed_settings
+from sameas.operations.files.asking import drop_orphaned_answers
 from sameas.operations.files.extraction import Progress, extract_missing
 from sameas.operations.files.planning import Plan
 from sameas.operations.files.recipe import Recipe
 from sameas.operations.files.work import Work
 from sameas.operations.judging import Judge, Judged, Judging, consult
+from sameas.operations.schemas.files import read_schema, schema_for_run
 from sameas.operations.sources import source_for
 from sameas.settings import JUDGE_BUDGET
 from sameas.store.database import Database
@@ -52,6 +54,8 @@ def ingest(
     source: str | None = None,
     extractor: str | Extractor | None = None,
     model: str | Path | None = None,
+    endpoint: str | None = None,
+    schema: str | Path | None = None,
     policy: str | None = None,
     redact: Iterable[str] | None = None,
     workers: int | None = None,
@@ -65,6 +69,7 @@ def ingest(
         raise SameasError(f"Cannot use {workers} workers. Give 1 or more, or 0 for this process.")
     path = Path(path).expanduser()
     screening = screen(path, store.files)
+    toml = None if schema is None else read_schema(schema)
     if extractor is None or isinstance(extractor, str):
         own, name = None, extractor
     else:
@@ -76,18 +81,20 @@ def ingest(
                 latest_version(tx).settings,
                 extractor=name,
                 model=model,
+                endpoint=endpoint,
                 policy=policy,
                 redact=redact,
             )
+            vocabulary, freezing = schema_for_run(tx, toml)
             sources, exclusions = load_sources(tx), load_exclusions(tx)
             target = source_for(sources, path.resolve(), FILES, source)
             sources[target.name] = target
             before = load_documents(tx, (s.name for s in sources.values() if s.kind == FILES))
 
-        work = Work(own or extractor_for(settings), settings.redact)
+        work = Work(own or extractor_for(settings, vocabulary), settings.redact)
         extract = partial(extract_missing, store, work=work, workers=workers, progress=progress)
         plan = Plan(
-            Recipe.of(settings, work.extractor), sources, before, target, screening, exclusions
+            Recipe(settings, work.extractor), sources, before, target, screening, exclusions
         )
         if not allow_removals:
             plan.guard_removals()
@@ -97,7 +104,7 @@ def ingest(
             plan.guard_removals()  # Again, for the files that turned out to hold no text.
 
         kept = plan.kept()
-        tried |= extract(kept)
+        tried |= extract(each for each in kept if each[0].evidence_key not in tried)
         for document, _ in kept:
             if error := tried.get(document.evidence_key):
                 raise SameasError(
@@ -107,10 +114,11 @@ def ingest(
 
         after = {document.id: document for document, _ in (*plan.read.values(), *kept)}
         target = replace(target, problems=tuple(sorted(plan.problems)), textless=plan.textless)
-        update = Update(target, settings, before, after)
+        update = Update(target, settings, before, after, freezing)
         judged = judge and consult(store, update, Judging(judge, judge_budget))
         with store.writing() as tx:
             version, changes = commit(tx, update)
+            drop_orphaned_answers(tx, target)
 
     files = Tally.of(plan.file_changes())
     problems = tuple(sorted([*plan.problems, *plan.kept_out]))

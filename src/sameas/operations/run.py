@@ -4,7 +4,6 @@ from collections.abc import Generator
 from contextlib import contextmanager
 from datetime import UTC, datetime
 
-import msgspec
 from msgspec.structs import replace
 from sqlalchemy import Connection
 
@@ -14,6 +13,7 @@ from sameas.graph.changes import Changes, Delta
 from sameas.ledger.state import Ledger
 from sameas.matching.decide import decide
 from sameas.schema import Schema, default_schema
+from sameas.schema.parsing import parse_schema
 from sameas.schema.types import with_canonical_types
 from sameas.settings import Policy, Settings
 from sameas.store.database import Database
@@ -39,7 +39,7 @@ def now() -> str:
 
 def schema_in(tx: Connection) -> Schema:
     toml = load_schema(tx)
-    return default_schema() if toml is None else msgspec.toml.decode(toml, type=Schema)
+    return default_schema() if toml is None else parse_schema(toml)
 
 
 def typed_corpus(tx: Connection) -> Corpus:

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable, Sequence
 
-from msgspec import Struct
 from sqlalchemy import Connection
 
 from sameas.errors import SameasError
@@ -146,28 +145,6 @@ def undoing(ledger: Ledger, verdict: str | None, signed: Signature) -> list[Verd
     if not standing or (verdict and verdict not in standing):
         raise SameasError(f"There is no verdict {verdict or 'left'} to undo. See `sameas log`.")
     return [Undo(verdict or standing[-1], signed)]
-
-
-class Logged(Struct, frozen=True):
-    id: str
-    by: str
-    at: str
-    note: str
-    statements: list[str]
-    undone: bool
-
-
-def log(store: Database) -> list[Logged]:
-    """Every verdict, newest first."""
-    with store.reading() as tx:
-        ledger = load_verdicts(tx)
-    acts: dict[Signature, list[str]] = {}
-    for line in ledger.verdicts:
-        acts.setdefault(line.signed, []).append(str(line))
-    return [
-        Logged(signed.id, signed.by, signed.at, signed.note, lines, signed.id in ledger.undone)
-        for signed, lines in reversed(acts.items())
-    ]
 
 
 def _anchor(tx: Connection, what: str | Name) -> Name:

@@ -8,14 +8,18 @@ from tempfile import TemporaryDirectory
 from msgspec import Struct
 
 from sameas.errors import SameasError
+from sameas.evidence import Evidence
 from sameas.extract import BUILT_IN, extractor_for
+from sameas.extract.llm import LlmExtractor
 from sameas.extract.protocol import Extractor
 from sameas.operations.export import export_snapshot
 from sameas.operations.files.extraction import Progress, extract_missing
-from sameas.operations.files.recipe import digest, read_bytes
+from sameas.operations.files.facts import Rereader
+from sameas.operations.files.recipe import digest, is_facts, read_bytes
 from sameas.operations.files.work import Work
-from sameas.operations.run import current, run
+from sameas.operations.run import current, run, schema_in
 from sameas.operations.sources import file_of
+from sameas.settings import Settings
 from sameas.store.database import Database
 from sameas.store.documents import (
     FILES,
@@ -67,15 +71,17 @@ def verify(
             documents = load_documents(tx, sources)
             corpus = load_corpus(tx, documents)
             export_snapshot(tx, stored)
-        settings = version.settings
-        if extractor is None and settings.extractor in BUILT_IN:
-            extractor = extractor_for(settings)
+            settings = version.settings
+            if extractor is None and settings.extractor in BUILT_IN:
+                extractor = extractor_for(settings, schema_in(tx))
 
         scratch = Database(Path(folder, "scratch.db"))
         with scratch.writing() as tx:
             save_documents(tx, documents.values(), ())
             append_entries(tx, entries)
-        files, reasons = _files(documents, sources, extractor is not None)
+        files, reasons = _files(documents, sources, _why_not(extractor))
+        facts, unread = _facts(documents, sources, settings)
+        reasons |= unread
         tried = {}
         if files and extractor is not None:
             extractor.fingerprint()
@@ -83,6 +89,7 @@ def verify(
             tried = extract_missing(scratch, files.items(), work, workers, progress)
         reasons |= {d.id: str(error) for d in files if (error := tried.get(d.evidence_key))}
         with scratch.writing() as tx:
+            save_evidence(tx, facts)
             save_evidence(tx, {d.evidence_key: corpus[id] for id, d in documents.items()})
             run(tx, settings, {})
             export_snapshot(tx, rebuilt)
@@ -98,8 +105,31 @@ def verify(
     )
 
 
+def _why_not(extractor: Extractor | None) -> str:
+    if extractor is None:
+        return "its extractor is not built in; pass it to Store.verify"
+    return "an LLM is not asked again" if isinstance(extractor, LlmExtractor) else ""
+
+
+def _facts(
+    documents: Mapping[str, Document], sources: Mapping[str, Source], settings: Settings
+) -> tuple[dict[str, Evidence], dict[str, str]]:
+    """The evidence that facts files still give, by key, and the documents that they do not."""
+    reader = Rereader(settings.redact)
+    found = {
+        document: reader.evidence(document, sources[document.source])
+        for document in documents.values()
+        if is_facts(document) and sources[document.source].kind == FILES
+    }
+    reason = "its line has changed since it was last read, or cannot be read"
+    return (
+        {document.evidence_key: given for document, given in found.items() if given},
+        {document.id: reason for document, given in found.items() if not given},
+    )
+
+
 def _files(
-    documents: Mapping[str, Document], sources: Mapping[str, Source], can_extract: bool
+    documents: Mapping[str, Document], sources: Mapping[str, Source], why_not: str
 ) -> tuple[dict[Document, Path], dict[str, str]]:
     """The files that are still what was ingested, and what is wrong with the others."""
     files: dict[Document, Path] = {}
@@ -108,8 +138,10 @@ def _files(
         source = sources[document.source]
         if source.kind != FILES:
             reasons[source.name] = f"a {source.kind} source is kept as it was handed in"
-        elif not can_extract:
-            reasons[source.name] = "its extractor is not built in; pass it to Store.verify"
+        elif is_facts(document):
+            continue
+        elif why_not:
+            reasons[source.name] = why_not
         else:
             path = file_of(document, source)
             try:

@@ -8,12 +8,17 @@ from msgspec import Struct, field
 
 
 class EntityType(Struct, frozen=True, forbid_unknown_fields=True):
+    description: str = ""
+    """For an LLM, and for people."""
     synonyms: tuple[str, ...] = ()
+    terms: tuple[str, ...] = ()
+    """Names that are known to have this type."""
 
 
 class RelationType(Struct, frozen=True, forbid_unknown_fields=True):
     """A kind of edge, and the wordings that state it. `default.toml` explains the notation."""
 
+    description: str = ""
     source: tuple[str, ...] = ()
     """The entity types that an edge may leave; none means any."""
     target: tuple[str, ...] = ()
@@ -38,6 +43,10 @@ class Schema(Struct, frozen=True, forbid_unknown_fields=True):
     """Named lists of wordings, which a pattern uses as `$name`."""
 
 
+def default_toml() -> str:
+    return files(__name__).joinpath("default.toml").read_text(encoding="utf-8")
+
+
 @cache
 def default_schema() -> Schema:
-    return msgspec.toml.decode(files(__name__).joinpath("default.toml").read_bytes(), type=Schema)
+    return msgspec.toml.decode(default_toml(), type=Schema)

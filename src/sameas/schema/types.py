@@ -7,19 +7,19 @@ from msgspec.structs import replace
 from sameas.evidence import UNTYPED, Corpus, Evidence, Mention
 from sameas.schema import Schema
 
-_NO_TYPE = ("", "unknown", "unk", "none", "null", "n/a", "nan")
+NO_TYPE = ("", "unknown", "unk", "none", "null", "n/a", "nan")
 
 
-def _fold(label: str) -> str:
+def fold_type(label: str) -> str:
     return " ".join(label.casefold().replace("_", " ").split())
 
 
 def canonical_types(labels: Iterable[str], schema: Schema) -> dict[str, str]:
     """Map each label to its type. One that the schema lacks is a type of its own."""
-    known: dict[str, str] = dict.fromkeys(_NO_TYPE, UNTYPED)
+    known: dict[str, str] = dict.fromkeys(NO_TYPE, UNTYPED)
     for name, type in schema.types.items():
-        known.update({_fold(label): name for label in (name, *type.synonyms)})
-    return {label: known.get(_fold(label), _fold(label)) for label in labels}
+        known.update({fold_type(label): name for label in (name, *type.synonyms)})
+    return {label: known.get(fold_type(label), fold_type(label)) for label in labels}
 
 
 def with_canonical_types(corpus: Corpus, schema: Schema) -> Corpus:

@@ -55,6 +55,12 @@ def load_schema(tx: Connection) -> str | None:
     return Ledger(_load(tx, ledger.c.kind == _kind(FrozenSchema))).schema
 
 
+def version_of_schema(tx: Connection) -> int:
+    """The first version to show the schema that is frozen now."""
+    query = select(func.max(ledger.c.version)).where(ledger.c.kind == _kind(FrozenSchema))
+    return tx.scalar(query) or 0
+
+
 def last_position(tx: Connection) -> int:
     return tx.scalar(select(func.max(ledger.c.position))) or 0
 

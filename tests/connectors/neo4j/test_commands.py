@@ -7,8 +7,10 @@ from dataclasses import replace
 from pathlib import Path
 
 import pytest
+from typer.testing import CliRunner
 
 from sameas import SameasError
+from sameas.cli import app
 from sameas.operations.neo4j.resolve import resolve_neo4j
 from sameas.operations.neo4j.sync import sync
 from tests.support import command
@@ -86,10 +88,9 @@ def test_the_password_is_in_nothing_that_is_printed_or_kept(project, store, neo4
     runs = [
         command("resolve", "--allow-removals", given, "--label=Thing", "--apply", cwd=project.root),
         command("sync", given, "--json", cwd=project.root),
-        command("status", "--json", cwd=project.root),
         command("resolve", given, "--label=Nothing", cwd=project.root),
     ]
-    assert [run.returncode for run in runs] == [0, 0, 0, 2]
+    assert [run.returncode for run in runs] == [0, 0, 2]
     assert json.loads(runs[1].stdout)["database"] == str(neo4j.address)
     written = [file.read_bytes() for file in store.files if file.exists()]
     printed = [(run.stdout + run.stderr).encode() for run in runs]
@@ -98,9 +99,10 @@ def test_the_password_is_in_nothing_that_is_printed_or_kept(project, store, neo4
 
 
 @pytest.mark.slow
-def test_the_page_of_docs_is_true(project, store, neo4j):
+def test_the_page_of_docs_is_true(store, neo4j):
     address = neo4j.address
     env = {"NEO4J_USERNAME": address.user, "NEO4J_PASSWORD": address.password}
+    env["SAMEAS_STORE"] = store.name
     blocks = re.findall(r"```(cypher|console)\n(.*?)```", PAGE, re.DOTALL)
     assert len(blocks) >= 4
     for language, block in blocks:
@@ -109,6 +111,6 @@ def test_the_page_of_docs_is_true(project, store, neo4j):
             continue
         for step in block.replace("bolt://localhost:7687", str(address)).split("$ sameas ")[1:]:
             line, _, shown = step.partition("\n")
-            done = command(*shlex.split(line), cwd=project.root, env=env)
-            assert (done.returncode, done.stderr) == (0, "")
+            done = CliRunner().invoke(app, shlex.split(line), env=env, catch_exceptions=False)
+            assert (done.exit_code, done.stderr) == (0, "")
             assert done.stdout.startswith(shown)

@@ -79,6 +79,7 @@ class History(RuleBasedStateMachine):
     def start(self, text):
         self.project.ingest(a=text, b="[Acme|org] uses [Wile|org].", c="[IBM|org] uses [Ida Roe].")
         self.annotate()
+        self.step(True, self.project.store.merge, "Acme", "Wile")
 
     @rule()
     def annotate(self):

@@ -41,6 +41,7 @@ class Locked(NamedTuple):
 
 class Link(NamedTuple):
     element: str
+    found_at: str
     type: str
     start: str
     end: str
@@ -71,22 +72,25 @@ def links_of(tx: ManagedTransaction, elements: Iterable[str]) -> list[Link]:
         UNWIND $elements AS element
         MATCH (n) WHERE elementId(n) = element
         MATCH (n)-[r]-()
-        RETURN elementId(r), type(r), elementId(startNode(r)), elementId(endNode(r)), properties(r)
-    """
+        RETURN elementId(r), element, type(r),
+               elementId(startNode(r)), elementId(endNode(r)), properties(r)"""
     return list({row[0]: Link(*row) for row in run(tx, query, elements=list(elements))}.values())
 
 
 def move(tx: ManagedTransaction, moves: Iterable[Move]) -> None:
     """An edge cannot change its ends, so a copy takes its place. The values stay on the server."""
-    by_type: defaultdict[str, list[dict[str, Any]]] = defaultdict(list)
-    for link, start, end, marks in moves:
-        was = {"element": link.element, "was_from": link.start}
-        by_type[link.type].append({**was, "start": start, "end": end, "marks": marks or None})
-    for type, rows in by_type.items():
+    by_type: defaultdict[str, list[Move]] = defaultdict(list)
+    for each in moves:
+        by_type[each.link.type].append(each)
+    for type, alike in by_type.items():
+        # One pass over each node's edges, since not every server can seek an edge by its id.
         query = f"""
-            UNWIND $rows AS row
-            MATCH (n) WHERE elementId(n) = row.was_from
-            MATCH (n)-[old:{quoted(type)}]->() WHERE elementId(old) = row.element
+            UNWIND $elements AS element
+            MATCH (n) WHERE elementId(n) = element
+            MATCH (n)-[r:{quoted(type)}]-()
+            WITH collect(DISTINCT r) AS edges
+            UNWIND edges AS old
+            WITH old, $rows[elementId(old)] AS row WHERE row IS NOT NULL
             MATCH (a) WHERE elementId(a) = row.start
             MATCH (b) WHERE elementId(b) = row.end
             WITH row, old, a, b, properties(old) AS kept
@@ -94,7 +98,11 @@ def move(tx: ManagedTransaction, moves: Iterable[Move]) -> None:
             CREATE (a)-[copy:{quoted(type)}]->(b)
             SET copy = kept
             SET copy.{MERGES} = row.marks"""
-        run(tx, query, rows=rows)
+        rows = {
+            link.element: {"start": start, "end": end, "marks": marks or None}
+            for link, start, end, marks in alike
+        }
+        run(tx, query, elements=sorted({each.link.found_at for each in alike}), rows=rows)
 
 
 def create(tx: ManagedTransaction, nodes: Iterable[Node]) -> None:
@@ -113,7 +121,7 @@ def delete(tx: ManagedTransaction, elements: Iterable[str]) -> None:
 
 def update(tx: ManagedTransaction, locked: Mapping[Key, Locked], new: Mapping[Key, Node]) -> None:
     """Write what differs. Some servers give a node a new element id when its labels change."""
-    changes = [(*locked[key], node) for key, node in new.items()]
+    changes = [(locked[key].element, locked[key].node, node) for key, node in new.items()]
     rows = [
         {"element": element, "properties": _differences(old.properties, node.properties)}
         for element, old, node in changes

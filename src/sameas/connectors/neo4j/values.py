@@ -55,10 +55,9 @@ def from_json(saved: Any) -> Any:
             return Date.from_iso_format(text)
         case {"time": str(text)}:
             return Time.from_iso_format(text)
-        case {"datetime": str(text), "zone": str(zone)}:
-            return DateTime.from_iso_format(text).as_timezone(pytz.timezone(zone))
-        case {"datetime": str(text)}:
-            return DateTime.from_iso_format(text)
+        case {"datetime": str(text), "zone": None | str() as zone}:
+            moment = DateTime.from_iso_format(text)  # pyright: ignore[reportUnknownMemberType]
+            return moment.as_timezone(pytz.timezone(zone)) if zone else moment
         case {"duration": [int(months), int(days), int(seconds), int(nanoseconds)]}:
             return Duration(months=months, days=days, seconds=seconds, nanoseconds=nanoseconds)
         case {"point": _, "srid": int(srid)}:

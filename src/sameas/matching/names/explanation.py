@@ -67,7 +67,7 @@ def _rarity(row: _Row, _: float) -> str:
     if not row("shared weight"):
         return "no rare word in common"
     if row("rarest shared word here") > _RARE:
-        return "many other names here have the same words"
+        return "the shared words are not rare enough to tell much"
     return "few other names here have the same words"
 
 

@@ -1,24 +1,30 @@
 """Getting evidence for the documents that have none cached."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Collection, Iterable
 from contextlib import closing
 from functools import partial
 from pathlib import Path
 
+from sqlalchemy import Connection
+
 from sameas.documents.screening import kind_of
 from sameas.errors import SameasError, Unreadable
 from sameas.evidence import Content, Evidence
-from sameas.operations.files.recipe import digest, read_bytes
+from sameas.extract.llm import LlmExtractor
+from sameas.operations.facts.evidence import redacted_further
+from sameas.operations.files.asking import Asker, TextOnly
+from sameas.operations.files.recipe import digest, is_facts, read_bytes
 from sameas.operations.files.work import Raw, Work
 from sameas.operations.files.workers import run_jobs
+from sameas.settings import Redaction
 from sameas.store.database import Database
 from sameas.store.documents import Document, known_evidence, load_evidence, save_evidence
 
 Progress = Callable[[int, int], None]
 """Told how much of the work is done, and how much there is, in bytes."""
 
-Origin = Path | Document
-"""A file to read, or a stored document whose text will do."""
+Origin = Path | Document | Evidence
+"""A file to read, a stored document whose text will do, or the evidence that facts gave."""
 
 _USUAL_TEXT_BYTES = 10_000
 
@@ -37,6 +43,10 @@ def extract_missing(
     jobs = {document.evidence_key: (document, origin) for document, origin in wanted}
     with store.reading() as tx:
         missing = jobs.keys() - known_evidence(tx, jobs)
+    if given := {key for key in missing if is_facts(jobs[key][0])}:
+        with store.writing() as tx:
+            save_evidence(tx, {key: _given(tx, jobs[key][1], work.redact) for key in given})
+    missing -= given
     if not missing:
         return {}
     sizes = {key: _size(jobs[key][1]) for key in missing}
@@ -48,8 +58,14 @@ def extract_missing(
     done, total = 0, sum(sizes.values())
     progress = progress or (lambda _done, _total: None)
     progress(done, total)
+    asker = None
+    if isinstance(work.extractor, LlmExtractor):
+        asker, work = Asker(store, work.extractor, workers), work._replace(extractor=TextOnly())
+        workers = 0 if workers == 0 else 1  # One reader keeps any endpoint busy.
     with closing(run_jobs(work, loaders, workers)) as outcomes:
         for key, outcome in outcomes:
+            if asker and isinstance(outcome, Evidence):
+                outcome = asker.complete(jobs[key][0].id, outcome)
             if isinstance(outcome, Evidence):
                 with store.writing() as tx:
                     save_evidence(tx, {key: outcome})
@@ -57,6 +73,13 @@ def extract_missing(
             done += sizes[key]
             progress(done, total)
     return tried
+
+
+def _given(tx: Connection, origin: Origin, kinds: Collection[Redaction]) -> Evidence:
+    if isinstance(origin, Document):
+        return redacted_further(load_evidence(tx, origin.evidence_key), kinds)
+    assert isinstance(origin, Evidence)
+    return origin
 
 
 def _size(origin: Origin) -> int:
@@ -70,6 +93,7 @@ def _load(store: Database, document: Document, origin: Origin) -> Raw | Content:
     if isinstance(origin, Document):
         with store.reading() as tx:
             return load_evidence(tx, origin.evidence_key).content
+    assert isinstance(origin, Path)
     data = read_bytes(origin)
     if digest(data) != document.digest:
         raise Unreadable("it changed while the run was reading it; ingest again")

@@ -1,12 +1,15 @@
 """Cache keys. Each covers the whole input of its stage, so nothing cached is ever stale."""
 
+from functools import cached_property
 from hashlib import sha256
 from pathlib import Path
-from typing import NamedTuple
+
+import msgspec
 
 from sameas.documents import reading
 from sameas.documents.screening import kind_of
 from sameas.errors import Unreadable
+from sameas.evidence import Evidence
 from sameas.extract.protocol import Extractor
 from sameas.settings import Settings
 from sameas.store.documents import Document
@@ -17,6 +20,10 @@ LINKS_VERSION = 1
 
 def digest(data: bytes) -> str:
     return sha256(data).hexdigest()[:32]
+
+
+def digest_of(value: object) -> str:
+    return digest(msgspec.json.encode(value, order="deterministic"))
 
 
 def read_bytes(path: Path) -> bytes:
@@ -34,24 +41,37 @@ def reading_key(settings: Settings) -> str:
     return _key(reading.VERSION, *sorted(map(str, settings.redact)))
 
 
-class Recipe(NamedTuple):
-    reading: str
-    extraction: str
+def is_facts(document: Document) -> bool:
+    """It came with its evidence, so there is no text that an extractor works from."""
+    return not document.text_key
 
-    @staticmethod
-    def of(settings: Settings, extractor: Extractor) -> "Recipe":
-        extraction = _key(extractor.name, extractor.fingerprint(), LINKS_VERSION)
-        return Recipe(reading_key(settings), extraction)
+
+class Recipe:
+    def __init__(self, settings: Settings, extractor: Extractor) -> None:
+        self.redact, self.reading = settings.redact, reading_key(settings)
+        self._extractor = extractor
+
+    @cached_property
+    def _extraction(self) -> str:
+        """Late, since a folder of facts alone needs no model."""
+        return _key(self._extractor.name, self._extractor.fingerprint(), LINKS_VERSION)
 
     def from_bytes(self, id: str, source: str, content_digest: str) -> Document:
         text_key = _key(content_digest, kind_of(id), self.reading)
         return self._document(id, source, content_digest, text_key)
 
+    def from_facts(self, id: str, source: str, content_digest: str, given: Evidence) -> Document:
+        return Document(id, source, content_digest, self.reading, "", digest_of(given))
+
     def from_stored_text(self, old: Document) -> Document:
         """What a document becomes without its file. It is `old` if that is up to date."""
+        if is_facts(old):
+            key = _key(old.evidence_key, self.reading)
+            is_current = old.reading == self.reading
+            return old if is_current else old._replace(reading=self.reading, evidence_key=key)
         text_key = old.text_key if old.reading == self.reading else _key(old.text_key, self.reading)
         return self._document(old.id, old.source, old.digest, text_key)
 
     def _document(self, id: str, source: str, content_digest: str, text_key: str) -> Document:
-        evidence_key = _key(text_key, self.extraction)
+        evidence_key = _key(text_key, self._extraction)
         return Document(id, source, content_digest, self.reading, text_key, evidence_key)

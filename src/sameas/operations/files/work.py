@@ -7,12 +7,14 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import NamedTuple
 
+from msgspec.structs import replace
+
 from sameas.documents.chunking import group_passages, split_sentences
 from sameas.documents.reading import read
 from sameas.documents.redaction import redact
 from sameas.evidence import Content, Evidence
 from sameas.extract.links import propose_links
-from sameas.extract.protocol import Extractor
+from sameas.extract.protocol import Extraction, Extractor
 from sameas.settings import Redaction
 
 READING_SECONDS = 300
@@ -36,16 +38,19 @@ class Work(NamedTuple):
                 document = read(document.data, document.kind)
         content = redact(document, self.redact)
         sentences = split_sentences(content.text)
-        mentions, relations = self.extractor.extract(content.text, sentences)
-        return Evidence(
-            content,
-            sentences,
-            group_passages(content.text, sentences),
-            tuple(mentions),
-            tuple(relations),
-            propose_links(mentions, content.text),
-            guessed_types=True,
-        )
+        text_only = Evidence(content, sentences, group_passages(content.text, sentences))
+        return with_extraction(text_only, self.extractor.extract(content.text, sentences))
+
+
+def with_extraction(text_only: Evidence, extraction: Extraction) -> Evidence:
+    mentions, relations = extraction
+    return replace(
+        text_only,
+        mentions=tuple(mentions),
+        relations=tuple(relations),
+        links=propose_links(mentions, text_only.content.text),
+        guessed_types=True,
+    )
 
 
 @contextmanager

@@ -9,6 +9,7 @@ from msgspec.structs import replace
 
 from sameas.connectors.nodes import Merge, survivors
 from sameas.operations.neo4j import saving
+from sameas.operations.run import schema_in
 from sameas.store.database import Database
 
 
@@ -91,7 +92,9 @@ def resolve_neo4j(
 
         outcome = merging.Outcome()
         if apply:
-            names = names_of(nodes, ())
+            bolt.changed = True  # The store has, so a failure now is no refusal.
+            with store.reading() as tx:
+                names = names_of(nodes, (), schema_in(tx))
             documents = {keys[t]: document_id(resolved.source or "", names[t]) for t in goes_to}
             save = partial(saving.save, store, documents)
             outcome = merging.carry_out(bolt, layout.scope, plan, save)

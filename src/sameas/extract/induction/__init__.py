@@ -1,0 +1,22 @@
+"""Proposing entity types and relation types that a schema lacks."""
+
+from collections.abc import Sequence
+from typing import NamedTuple, Protocol
+
+from sameas.evidence import Mention, Span
+from sameas.schema import Schema
+
+
+class Passage(NamedTuple):
+    """Redacted text, with its sentences and its mentions, by offsets into it."""
+
+    document: str
+    text: str
+    sentences: tuple[Span, ...]
+    mentions: tuple[Mention, ...]
+
+
+class Inducer(Protocol):
+    def propose(self, passages: Sequence[Passage], seed: Schema) -> Schema:
+        """Return the types and relations to add to `seed`. Nothing of `seed` can be changed."""
+        ...

@@ -1,0 +1,62 @@
+"""The extractor that asks an OpenAI-compatible endpoint, one passage at a time."""
+
+import logging
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from importlib.resources import files
+
+import msgspec
+
+from sameas.evidence import Span
+from sameas.extract.fingerprint import fingerprint_of, terms_in
+from sameas.extract.llm.holding import held_to
+from sameas.extract.llm.passages import passages_of
+from sameas.extract.llm.prompt import Answer, answer_format, instructions
+from sameas.extract.prose import Prose
+from sameas.extract.protocol import Extraction
+from sameas.models.endpoint import Endpoint
+from sameas.schema import Schema, default_schema
+
+log = logging.getLogger(__name__)
+
+
+@dataclass(frozen=True, slots=True)
+class LlmExtractor:
+    """`extract` asks afresh. A store calls the three steps itself, to keep each answer."""
+
+    endpoint: Endpoint
+    schema: Schema = field(default_factory=default_schema, repr=False)
+
+    @property
+    def name(self) -> str:
+        return "llm"
+
+    def fingerprint(self) -> str:
+        code = (files(__name__) / name for name in ("holding.py", "passages.py", "prompt.py"))
+        return fingerprint_of(self.name, (self.framing(), terms_in(self.schema)), *code)
+
+    def framing(self) -> bytes:
+        """All of a request but its text. The URL is no part of it, so a server may move."""
+        request = self.endpoint.model, instructions(self.schema), answer_format(self.schema)
+        return msgspec.json.encode(request)
+
+    def extract(self, text: str, sentences: Sequence[Span]) -> Extraction:
+        answers = [self.ask(passage) for passage in self.passages(text, sentences)]
+        return self.assemble(text, sentences, answers)
+
+    def passages(self, text: str, sentences: Sequence[Span]) -> list[str]:
+        return [text[span.start : span.end] for span in passages_of(text, sentences)]
+
+    def ask(self, passage: str) -> Answer:
+        schema = self.schema
+        return self.endpoint.ask(instructions(schema), passage, answer_format(schema), Answer)
+
+    def assemble(
+        self, text: str, sentences: Sequence[Span], answers: Sequence[Answer], title: str = "a text"
+    ) -> Extraction:
+        answered = zip(passages_of(text, sentences), answers, strict=True)
+        extraction, refused = held_to(self.schema, Prose(text, sentences), answered)
+        if refused:
+            message = "Left out of %s, as not in the text or not in the schema: %d of the answers."
+            log.info(message, title, refused)
+        return extraction

@@ -1,0 +1,100 @@
+"""Extraction by an LLM. Workers only read; the asking is done here, where answers can be kept."""
+
+from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor, as_completed
+
+import msgspec
+from sqlalchemy import Connection
+
+from sameas.evidence import Evidence, Span
+from sameas.extract.llm import LlmExtractor
+from sameas.extract.llm.prompt import Answer
+from sameas.extract.protocol import Extraction
+from sameas.models.endpoint import EndpointError, EndpointUnreachable
+from sameas.operations.files.recipe import digest
+from sameas.operations.files.work import with_extraction
+from sameas.operations.files.workers import Outcome
+from sameas.store.answers import documents_with_answers, drop_answers, load_answers, save_answer
+from sameas.store.database import Database
+from sameas.store.documents import Source, load_documents
+
+_USUAL_REQUESTS_AT_ONCE = 4
+_UNREACHED_IN_A_ROW = 3
+
+
+class TextOnly:
+    """What the workers get in place of the LLM."""
+
+    name = "text"
+
+    def fingerprint(self) -> str:
+        return self.name
+
+    def extract(self, text: str, sentences: Sequence[Span]) -> Extraction:
+        return Extraction(())
+
+
+class Asker:
+    def __init__(self, store: Database, llm: LlmExtractor, workers: int | None) -> None:
+        self._store, self._llm, self._framing = store, llm, llm.framing()
+        self._at_once = _USUAL_REQUESTS_AT_ONCE if workers is None else max(workers, 1)
+        self._unreached: list[EndpointUnreachable] = []
+
+    def complete(self, document: str, read: Evidence) -> Outcome:
+        """Add what the model finds. One passage without an answer fails the document."""
+        text = read.content.text
+        passages = self._llm.passages(text, read.sentences)
+        keys = [digest(self._framing + passage.encode()) for passage in passages]
+        with self._store.reading() as tx:
+            kept = load_answers(tx, keys)
+        answers = {key: msgspec.json.decode(body, type=Answer) for key, body in kept.items()}
+        open_questions = {k: p for k, p in zip(keys, passages, strict=True) if k not in answers}
+        try:
+            answers |= self._ask(document, open_questions) if open_questions else {}
+        except EndpointError as error:
+            return error
+        with self._store.writing() as tx:
+            drop_answers(tx, document, but=keys)
+        in_order = [answers[key] for key in keys]
+        return with_extraction(read, self._llm.assemble(text, read.sentences, in_order, document))
+
+    def _ask(self, document: str, passages: dict[str, str]) -> dict[str, Answer]:
+        """Commit each answer as it comes, so that neither a failure nor a kill wastes it."""
+        if len(self._unreached) >= _UNREACHED_IN_A_ROW:
+            raise EndpointError(f"not tried, since {self._unreached[-1]}")
+        answers: dict[str, Answer] = {}
+        errors: list[EndpointError] = []
+
+        def ask(passage: str) -> Answer | None:
+            try:
+                return None if errors else self._llm.ask(passage)
+            except EndpointError as error:
+                errors.append(error)
+                return None
+
+        pool = ThreadPoolExecutor(self._at_once)
+        try:
+            keys = {pool.submit(ask, passage): key for key, passage in passages.items()}
+            for future in as_completed(keys):
+                if answer := future.result():
+                    answers[keys[future]] = answer
+                    with self._store.writing() as tx:
+                        save_answer(tx, document, keys[future], msgspec.json.encode(answer))
+        finally:
+            pool.shutdown(wait=False, cancel_futures=True)
+
+        if errors and isinstance(errors[0], EndpointUnreachable) and not answers:
+            self._unreached.append(errors[0])
+        else:
+            self._unreached.clear()
+        if errors:
+            raise errors[0]
+        return answers
+
+
+def drop_orphaned_answers(tx: Connection, source: Source) -> None:
+    """Those of a document that failed stay, for the next try."""
+    wanted = {*load_documents(tx, [source.name]), *(p.document for p in source.problems)}
+    for document in documents_with_answers(tx) - wanted:
+        if document.startswith(f"{source.name}/"):
+            drop_answers(tx, document)

@@ -1,0 +1,55 @@
+"""A `*.facts.jsonl` file among a source's files. Each line is a document, `FILE/ID`."""
+
+from collections.abc import Collection
+from functools import lru_cache
+from pathlib import Path
+from typing import NamedTuple
+
+from msgspec.structs import replace
+
+from sameas.documents.screening import is_facts_file
+from sameas.errors import SameasError
+from sameas.evidence import Evidence
+from sameas.operations.facts.evidence import evidence_of
+from sameas.operations.facts.model import Facts, read_facts
+from sameas.operations.files.recipe import digest_of, read_bytes
+from sameas.settings import Redaction
+from sameas.store.documents import Document, Source
+
+
+class Line(NamedTuple):
+    digest: str
+    """Of what it says, less its id, so that a retraction follows it through a rename."""
+    evidence: Evidence
+
+
+def lines_of(path: Path, kinds: Collection[Redaction]) -> dict[str, Line]:
+    return {id: _line(facts, kinds) for id, facts in read_facts(read_bytes(path)).items()}
+
+
+class Rereader:
+    """Finds stored documents in their files again. They come in order, so it holds one file."""
+
+    def __init__(self, kinds: Collection[Redaction]) -> None:
+        self._kinds = kinds
+        self._read = lru_cache(maxsize=1)(_facts_if_readable)
+
+    def evidence(self, document: Document, source: Source) -> Evidence | None:
+        """Nothing if the line is gone, or is no longer what was read."""
+        root, steps = Path(source.location), document.id.split("/")[1:]
+        depth = next(at for at, step in enumerate(steps, 1) if is_facts_file(step))
+        path = root if root.is_file() else root.joinpath(*steps[:depth])
+        facts = self._read(path).get("/".join(steps[depth:]))
+        line = facts and _line(facts, self._kinds)
+        return line.evidence if line and line.digest == document.digest else None
+
+
+def _line(facts: Facts, kinds: Collection[Redaction]) -> Line:
+    return Line(digest_of(replace(facts, id="")), evidence_of(facts, kinds))
+
+
+def _facts_if_readable(path: Path) -> dict[str, Facts]:
+    try:
+        return read_facts(read_bytes(path))
+    except SameasError:
+        return {}

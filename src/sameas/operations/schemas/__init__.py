@@ -1,0 +1,1 @@
+"""Freezing a schema, and proposing one."""

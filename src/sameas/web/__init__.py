@@ -1,0 +1,36 @@
+"""The review page. It parses, calls an operation and renders."""
+
+import socket
+from collections.abc import Callable
+
+from sameas.errors import MissingExtra, SameasError
+from sameas.library import Store
+from sameas.operations.run import catch_up
+
+HOST = "127.0.0.1"
+
+
+def serve(store: Store, port: int, by: str | None, ready: Callable[[str], None]) -> None:
+    """Serve until interrupted. Port 0 takes any that is free; `ready` is told the address."""
+    try:
+        import uvicorn
+
+        from sameas.web.app import create_app
+    except ImportError as error:
+        raise MissingExtra("The review page", "web") from error
+
+    store.questions(1)  # The first takes a while, and the page should open at once.
+    try:
+        listener = socket.create_server((HOST, port))
+    except OSError as error:
+        raise SameasError(
+            f"Cannot listen on port {port}: {error.strerror}. Try --port 0."
+        ) from error
+    with listener:
+        port = listener.getsockname()[1]
+        server = uvicorn.Server(uvicorn.Config(create_app(store, port, by), log_level="warning"))
+        ready(f"http://{HOST}:{port}/")
+        try:
+            server.run([listener])
+        finally:
+            catch_up(store)

@@ -1,0 +1,36 @@
+"""Where each neighbour goes in the picture of an entity."""
+
+from collections.abc import Sequence
+from math import cos, pi, sin
+from typing import Literal, NamedTuple
+
+from sameas.graph.model import Ref
+from sameas.operations.show import EntityView
+
+_MOST = 12
+_WIDTH, _HEIGHT = 270, 150
+
+
+class Spoke(NamedTuple):
+    entity: Ref
+    label: str
+    direction: Literal["out", "in", "beside"]
+    x: float
+    y: float
+
+
+def lay_out(view: EntityView, beside: Sequence[Ref]) -> list[Spoke]:
+    """Typed edges first, then what is merely mentioned close by, around an ellipse."""
+    spokes: dict[Ref, Spoke] = {}
+    for relation in view.relations:
+        outward = relation.source.id == view.id
+        other = relation.target if outward else relation.source
+        spokes.setdefault(other, Spoke(other, relation.type, "out" if outward else "in", 0, 0))
+    for other in beside:
+        spokes.setdefault(other, Spoke(other, "", "beside", 0, 0))
+    shown = list(spokes.values())[:_MOST]
+    angles = (2 * pi * at / len(shown) for at in range(len(shown)))
+    return [
+        spoke._replace(x=round(_WIDTH * cos(angle), 1), y=round(_HEIGHT * sin(angle), 1))
+        for spoke, angle in zip(shown, angles, strict=True)
+    ]
