@@ -19,10 +19,6 @@ settings.register_profile(
 settings.load_profile("seeded")
 
 
-def pytest_configure(config):
-    config.addinivalue_line("markers", "sqlite_file: is about the file, so runs on SQLite only")
-
-
 def pytest_generate_tests(metafunc):
     """Whatever uses `new_store`, as `project` does, runs on both databases."""
     if "new_store" in metafunc.fixturenames:

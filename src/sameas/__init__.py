@@ -9,8 +9,11 @@ from sameas.evidence import Mention, Name, Relation, Span
 if TYPE_CHECKING:
     from sameas.extract.protocol import Extraction, Extractor
     from sameas.library import Store, open, resolve
+    from sameas.models.embedder import load_embedder
     from sameas.operations.components import ComponentMetadata, EntityResolver
+    from sameas.operations.evaluate import evaluate
     from sameas.operations.judging import EndpointJudge, Judge, Side
+    from sameas.operations.mentions.table import MentionsTable
 
 __all__ = [
     "ComponentMetadata",
@@ -20,12 +23,15 @@ __all__ = [
     "Extractor",
     "Judge",
     "Mention",
+    "MentionsTable",
     "Name",
     "Relation",
     "SameasError",
     "Side",
     "Span",
     "Store",
+    "evaluate",
+    "load_embedder",
     "open",
     "resolve",
 ]
@@ -38,8 +44,11 @@ _LATE = {
     "Extractor": "extract.protocol",
     "EndpointJudge": "operations.judging",
     "Judge": "operations.judging",
+    "MentionsTable": "operations.mentions.table",
     "Side": "operations.judging",
     "Store": "library",
+    "evaluate": "operations.evaluate",
+    "load_embedder": "models.embedder",
     "open": "library",
     "resolve": "library",
 }

@@ -4,12 +4,15 @@ from pathlib import Path
 from typing import Any, Self
 
 from sameas.operations import (
+    copying,
     diff,
     explain,
     export,
     ingest,
     ledger_files,
     log,
+    lookup,
+    profile,
     purge,
     retract,
     search,
@@ -21,6 +24,9 @@ from sameas.operations import (
 )
 from sameas.operations import resolve as resolving
 from sameas.operations.facts import adding
+from sameas.operations.graphs import files, lightrag
+from sameas.operations.neo4j import resolve as neo4j
+from sameas.operations.neo4j import sync
 from sameas.operations.review import (
     answers,
     calibration,
@@ -44,10 +50,18 @@ class Store(Database):
     freeze_schema = freezing.freeze_schema
     induce_schema = inducing.induce_schema
     resolve = resolving.resolve
+    resolve_graph = files.resolve_graph
+    resolve_lightrag = lightrag.resolve_lightrag
+    resolve_neo4j = neo4j.resolve_neo4j
+
     export = export.export
+    sync = sync.sync
+    copy = copying.copy
 
     status = status.status
+    profile = profile.profile
     show = show.show
+    lookup = lookup.lookup
     explain = explain.explain
     diff = diff.diff
     verify = verify.verify

@@ -1,9 +1,8 @@
-import sys
 
 import numpy as np
 import pytest
 
-from sameas.errors import MissingExtra, SameasError
+from sameas.errors import SameasError
 from sameas.models.embedder import DIMENSIONS, embed, load_embedder
 
 TEXTS = [
@@ -33,12 +32,6 @@ def test_other_texts_and_their_order_change_no_vector(model):
 
 def test_no_texts_give_no_vectors(model):
     assert embed(model, []).shape == (0, DIMENSIONS)
-
-
-def test_a_missing_extra_is_named(monkeypatch):
-    monkeypatch.setitem(sys.modules, "fastembed", None)
-    with pytest.raises(MissingExtra, match=r"\[embeddings\]"):
-        load_embedder()
 
 
 def test_a_model_that_cannot_be_had_gives_cause_and_fix(monkeypatch, tmp_path):

@@ -82,7 +82,7 @@ def test_queries_in_other_scripts(project, query, expected):
 
 
 def test_an_updated_store_ranks_exactly_as_a_rebuilt_one(project, tmp_path):
-    twins = {name: "[Ida Roe] uses [Oil Paint]." for name in "zyx"}
+    twins = dict.fromkeys("zyx", "[Ida Roe] uses [Oil Paint].")
     project.ingest(**twins, gone="Ida painted a winter film.", film="An early draft.")
     assert "gone" in found(project.store, "winter")
     ledger = project.ledger()

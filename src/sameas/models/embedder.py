@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, cast
 import numpy as np
 from numpy.typing import NDArray
 
-from sameas.errors import MissingExtra, SameasError
+from sameas.errors import SameasError
 
 if TYPE_CHECKING:
     from fastembed import TextEmbedding
@@ -20,12 +20,9 @@ _BATCH = 16
 
 def load_embedder() -> "TextEmbedding":
     """Load the model, downloading it the first time."""
-    try:
-        from fastembed import TextEmbedding
-        from fastembed.common.model_description import ModelSource, PoolingType
-        from huggingface_hub.constants import HF_HUB_CACHE
-    except ImportError as error:
-        raise MissingExtra("Comparing texts by meaning", "embeddings") from error
+    from fastembed import TextEmbedding
+    from fastembed.common.model_description import ModelSource, PoolingType
+    from huggingface_hub.constants import HF_HUB_CACHE
 
     if all(known["model"] != MODEL for known in TextEmbedding.list_supported_models()):
         TextEmbedding.add_custom_model(

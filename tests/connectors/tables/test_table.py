@@ -35,7 +35,7 @@ from sameas.errors import SameasError
         (datetime(2024, 1, 31, tzinfo=UTC), "2024-01-31T00:00:00+00:00"),
         (["a", None, 2.0], "a, 2"),
         (np.array(["a", "b"]), "a, b"),
-        ({"b", "a"}, "a, b"),
+        pytest.param({"b", "a"}, "a, b", id="set"),
         ({"zip": 75, "city": "Paris", "floor": None}, "city: Paris, zip: 75"),
         (b"bytes", "bytes"),
     ],
