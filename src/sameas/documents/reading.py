@@ -31,6 +31,8 @@ def read(data: bytes, kind: str) -> Content:
     except MemoryError as error:
         raise Unreadable("too large for the memory at hand; split it into smaller files") from error
     except Exception as error:
+        if isinstance(error, RecursionError) or "Excessive depth" in str(error):
+            raise Unreadable("nested too deeply; save it again in a simpler form") from error
         # Parsers raise all sorts on damaged input, and their messages may quote unredacted text.
         raise Unreadable(
             f"corrupt, or not a valid {kind.upper()} file ({type(error).__name__}); "

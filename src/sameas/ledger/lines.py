@@ -16,7 +16,7 @@ def parse_ledger(data: bytes, file: str) -> list[Entry]:
     for number, line in enumerate(data.removeprefix(b"\xef\xbb\xbf").splitlines(), 1):
         try:
             entries += [_decode(line)] if line.strip() else []
-        except (msgspec.DecodeError, UnicodeDecodeError) as error:
+        except (msgspec.DecodeError, UnicodeDecodeError, RecursionError) as error:
             raise SameasError(
                 f"{file}, line {number}, is not a ledger entry: {error}. Use a file that "
                 "`sameas ledger export` wrote, with this release or an earlier one."

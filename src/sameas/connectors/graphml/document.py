@@ -93,6 +93,8 @@ def _parse(path: Path) -> "etree._ElementTree[Element]":  # pyright: ignore[repo
     except OSError as error:
         raise SameasError(f"Cannot read {path}: {error.strerror}. Check the path.") from error
     except etree.XMLSyntaxError as error:
+        if "Excessive depth" in error.msg:
+            raise SameasError(f"{path} nests over 256 deep. Export a flat graph.") from error
         raise SameasError(
             f"{path} is damaged, or is not XML ({error.msg}). Export it again."
         ) from error

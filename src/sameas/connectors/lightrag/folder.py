@@ -174,7 +174,7 @@ class LightRAGFolder:
             return read(self._folder / file)
         except OSError as error:
             raise SameasError(f"Cannot read {self._folder / file}: {error.strerror}.") from error
-        except (msgspec.DecodeError, ValueError, KeyError) as error:
+        except (msgspec.DecodeError, ValueError, KeyError, RecursionError) as error:
             raise self._unknown_version(f"{file} has another layout ({error})") from error
 
     def _unknown_version(self, why: str) -> SameasError:

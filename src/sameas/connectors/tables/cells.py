@@ -26,7 +26,7 @@ def text(value: object) -> str:
             return text(sorted(map(text, cast(Iterable[object], value))))
         if isinstance(value, Mapping):
             items = cast(Mapping[object, object], value).items()
-            return text(sorted(f"{key}: {text(item)}" for key, item in items if text(item)))
+            return text(sorted(f"{key}: {said}" for key, item in items if (said := text(item))))
         value = spell(value)
     return _UNSTORABLE.sub("", value).strip()
 

@@ -9,10 +9,12 @@ import msgspec
 
 from sameas.connectors.tables.cells import as_displayed, native, spell, to_json
 from sameas.connectors.tables.table import Table
+from sameas.documents.limits import MAX_DEPTH, is_too_deep
 from sameas.errors import Unreadable
 
 _JSON_TYPES: tuple[type, ...] = (type(None), int, list, tuple, dict)
 _FIX = 'write one object on each line, such as {"name": "Acme"}'
+_TOO_DEEP = f"is nested too deeply, over {MAX_DEPTH} levels"
 
 
 def _number(digits: str) -> float | Decimal:
@@ -55,6 +57,8 @@ def _parse(line: str, number: int) -> dict[str, object]:
         row: object = _DECODER.decode(line)
     except (ValueError, ArithmeticError, RecursionError):
         row = _parse_leniently(line, number)
+    if line.count("{") + line.count("[") > MAX_DEPTH and is_too_deep(row):
+        raise Unreadable(f"line {number} {_TOO_DEEP}; {_FIX}")
     if not isinstance(row, dict):
         raise Unreadable(f"line {number} is not a JSON object; {_FIX}")
     return cast(dict[str, object], row)
@@ -66,6 +70,8 @@ def _parse_leniently(line: str, number: int) -> object:
         return json.loads(line.lstrip("\ufeff"), parse_float=_number)
     except json.JSONDecodeError as error:
         cause = f"is not JSON (see character {error.pos + 1})"
-    except (ValueError, ArithmeticError, RecursionError):
-        cause = "is nested too deeply or has a number that is too long"
+    except RecursionError:
+        cause = _TOO_DEEP
+    except (ValueError, ArithmeticError):
+        cause = "has a number that is too long"
     raise Unreadable(f"line {number} {cause}; {_FIX}")

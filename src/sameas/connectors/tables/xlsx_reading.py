@@ -14,7 +14,7 @@ from sameas.connectors.tables import grid
 from sameas.connectors.tables.grid import Row
 from sameas.connectors.tables.headings import MissingColumn, fold, hold, listed
 from sameas.connectors.tables.table import Table
-from sameas.documents.readers.office import unpack
+from sameas.documents.readers.office import limited, unpack
 from sameas.errors import SameasError, Unreadable
 
 # Only what XML cannot hold. Any other _x0020_ is the user's text, which openpyxl has unescaped.
@@ -68,7 +68,7 @@ def _choose(
 
 
 def _rows(sheet: Any) -> Iterator[Row]:
-    for number, values in enumerate(sheet.iter_rows(values_only=True), 1):
+    for number, values in enumerate(limited(sheet.iter_rows(values_only=True)), 1):
         yield Row(number, [_unescape(value) for value in values])
 
 
@@ -76,7 +76,7 @@ def _read_sheet(
     archive: BytesIO, name: str, expect: Collection[str], title: str, header: Row
 ) -> Table:
     with _sheets(archive, values=False) as sheets:
-        cells: list[list[Any]] = [list(row) for row in sheets[title].iter_rows()]
+        cells: list[list[Any]] = [list(row) for row in limited(sheets[title].iter_rows())]
     if any(cell.data_type == "f" for row in cells for cell in row):
         with _sheets(archive, values=True) as sheets:
             for row, saved in zip(cells, sheets[title].iter_rows(), strict=True):

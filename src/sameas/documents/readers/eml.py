@@ -3,8 +3,9 @@
 from collections.abc import Iterator
 from email import message_from_bytes, policy
 from email.message import EmailMessage
-from typing import cast
+from typing import Any, cast
 
+from sameas.documents.limits import MAX_DEPTH
 from sameas.documents.readers import html, markup
 from sameas.documents.readers.text import decode
 from sameas.errors import Unreadable
@@ -14,8 +15,19 @@ _HEADERS = ("from", "to", "cc", "date")
 _ENCRYPTED = {"multipart/encrypted", "application/pkcs7-mime", "application/x-pkcs7-mime"}
 
 
+class _Part(EmailMessage):
+    depth = 0
+
+    def attach(self, payload: Any) -> None:
+        payload.depth = self.depth + 1
+        if payload.depth > MAX_DEPTH:
+            raise Unreadable(f"its parts nest over {MAX_DEPTH} deep; save the inner mail by itself")
+        super().attach(payload)
+
+
 def read(data: bytes) -> Content:
-    message = message_from_bytes(data.removeprefix(b"\xef\xbb\xbf").lstrip(), policy=policy.default)
+    data = data.removeprefix(b"\xef\xbb\xbf").lstrip()
+    message = message_from_bytes(data, _Part, policy=policy.default)
     if message.get_content_type() in _ENCRYPTED:
         raise Unreadable("encrypted or sealed with S/MIME or PGP; save a decrypted copy")
     subject = str(message.get("subject", ""))

@@ -7,6 +7,7 @@ from typing import cast
 
 import yaml
 
+from sameas.documents.limits import MAX_DEPTH, is_too_deep
 from sameas.documents.readers.text import decode
 from sameas.evidence import Content
 
@@ -15,6 +16,8 @@ _FRONT_MATTER = re.compile(
     r"^(?:(?P=fence)|\.\.\.)[ \t]*(?:\n+|\Z)",
     re.DOTALL | re.MULTILINE,
 )
+# tomllib spends the square of a dotted key's length on it.
+_TOO_MANY_DOTS = re.compile(rf"^(?:[^.=#\n]*+\.){{{MAX_DEPTH + 1}}}", re.MULTILINE)
 
 
 class _PlainLoader(yaml.BaseLoader):
@@ -36,12 +39,14 @@ def read(data: bytes) -> Content:
 
 def _fields(block: re.Match[str]) -> dict[str, object] | None:
     """None where the block is not front matter after all, so that it stays in the text."""
-    source = block["fields"]
+    source, is_toml = block["fields"], block["fence"] == "+++"
+    if is_toml and _TOO_MANY_DOTS.search(source):
+        return None
     try:
-        fields = (
-            tomllib.loads(source) if block["fence"] == "+++" else yaml.load(source, _PlainLoader)
-        )
+        fields = tomllib.loads(source) if is_toml else yaml.load(source, _PlainLoader)
     except (tomllib.TOMLDecodeError, yaml.YAMLError, RecursionError):
+        return None
+    if is_too_deep(fields):
         return None
     if not source.strip():
         return {}

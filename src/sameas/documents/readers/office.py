@@ -1,16 +1,18 @@
 """What DOCX, PPTX and XLSX share: a zip archive of XML parts."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from io import BytesIO
 from shutil import copyfileobj
+from typing import TypeVar
 from zipfile import ZIP_DEFLATED, ZIP_STORED, BadZipFile, ZipFile
 
 from lxml import etree
 
-from sameas.documents.limits import MAX_PARTS, MAX_UNPACKED_BYTES, enforce
+from sameas.documents.limits import MAX_PARTS, MAX_ROWS, MAX_UNPACKED_BYTES, enforce
 from sameas.errors import Unreadable
 
 Element = etree._Element  # pyright: ignore[reportPrivateUsage]
+Row = TypeVar("Row")
 
 _COMPOUND_FILE = bytes.fromhex("d0cf11e0a1b11ae1")
 _ENCRYPTED_STREAM = "EncryptedPackage".encode("utf-16-le")
@@ -43,6 +45,13 @@ def parse(xml: bytes) -> Element:
     root = etree.fromstring(xml, etree.XMLParser(resolve_entities=False, no_network=True))
     etree.strip_elements(root, _FALLBACK)
     return root
+
+
+def limited(rows: Iterable[Row]) -> Iterator[Row]:
+    """openpyxl makes up the empty rows before one that claims any number."""
+    for number, row in enumerate(rows, 1):
+        enforce(number, MAX_ROWS, "rows in a sheet")
+        yield row
 
 
 def outermost(parent: Element, *tags: str) -> Iterator[Element]:

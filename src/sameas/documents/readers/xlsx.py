@@ -9,7 +9,7 @@ from openpyxl import Workbook, load_workbook
 from openpyxl.worksheet._read_only import ReadOnlyWorksheet
 
 from sameas.documents.readers import markup
-from sameas.documents.readers.office import unpack
+from sameas.documents.readers.office import limited, unpack
 from sameas.evidence import Content
 
 
@@ -22,7 +22,7 @@ def read(data: bytes) -> Content:
 def _sheets(workbook: Workbook) -> Iterator[str]:
     for sheet in cast(list[ReadOnlyWorksheet], workbook.worksheets):
         sheet.reset_dimensions()  # The declared size is often wrong, and rows beyond it are lost.
-        rows = sheet.iter_rows(values_only=True)
+        rows = limited(sheet.iter_rows(values_only=True))
         if table := markup.table((_cell(v) for v in row if v is not None) for row in rows):
             yield markup.heading(sheet.title)
             yield table
