@@ -18,7 +18,9 @@ from hypothesis.stateful import (
 
 from sameas import Name, SameasError
 from sameas.ledger.state import Ledger
-from sameas.store.graph import MEMBERS
+from sameas.operations.run import run
+from sameas.store.graph import MEMBERS, load_graph
+from sameas.store.history import latest_version
 from sameas.store.ledger import load_entries
 from tests.support import Project
 
@@ -114,6 +116,15 @@ class History(RuleBasedStateMachine):
         assert (again.version, again.extracted) == (version, 0)
         rebuilt = self.project.rebuild(ledger, policy=self.policy)
         assert self.project.export() == rebuilt
+
+    @invariant()
+    def stored_rows_are_those_of_a_whole_build(self):
+        with self.project.store.writing() as tx:
+            last = latest_version(tx)
+            before = [set(part) for part in load_graph(tx)]
+            version, _ = run(tx, last.settings, {}, force=True)
+            assert (before, last.totals) == ([set(part) for part in load_graph(tx)], version.totals)
+            tx.rollback()
 
     @invariant()
     def stable(self):

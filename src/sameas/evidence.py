@@ -79,6 +79,13 @@ class Evidence(Struct, frozen=True, omit_defaults=True):
     record: Record | None = None
     """Set for a row that has more than a name. It has one mention, and is its own scope."""
 
+    @property
+    def is_bare(self) -> bool:
+        """Whether it is one name in a list, which tells the resolver nothing once it is pinned."""
+        return len(self.mentions) < 2 and not (
+            self.content.text or self.record or self.guessed_types
+        )
+
 
 Corpus = Mapping[str, Evidence]
 """Evidence by document id."""

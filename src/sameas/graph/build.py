@@ -1,17 +1,31 @@
 """`build(evidence, ledger) -> graph`."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Mapping
+from typing import NamedTuple
 
 from sameas.evidence import Corpus, Name
 from sameas.graph.citations import cite
-from sameas.graph.completion import Declarations, infer
+from sameas.graph.completion import infer_by_schema
 from sameas.graph.model import Citation, Edge, Entity, Graph, Member, Mentions, Redirect
-from sameas.ledger.entries import Founding, Join, Rule
+from sameas.ledger.entries import Founding, is_link
 from sameas.ledger.naming import Naming, name_mentions
 from sameas.ledger.overlay import Identity, Overlay
 from sameas.ledger.state import Ledger, Pins
 from sameas.schema import Schema
+
+
+class Rest(NamedTuple):
+    """What the other documents add, where only some documents and entities are being built."""
+
+    mentions: Mapping[Name, int] = {}
+    documents: Mapping[str, int] = {}
+    """How many of them mention each entity."""
+    edges: Iterable[Edge] = ()
+    links: Pins = {}
+
+
+_NOTHING = Rest()
 
 
 def build(
@@ -20,63 +34,79 @@ def build(
     ledger: Ledger,
     retired: Iterable[Founding] = (),
     schema: Schema | None = None,
+    rest: Rest = _NOTHING,
 ) -> Graph:
     """`retired` are the foundings of entities that a regrouping has taken into others.
 
     Without a schema, no edge is inferred.
     """
     naming = name_mentions(corpus, pins, ledger)
-    pins = naming.over(pins)
-    overlay = Overlay(pins, ledger)
-    judged = ledger.judged_names()
-    identities = {name: overlay.identity(name) for name in {*pins, *naming.counts, *judged}}
-    ids = {name: identities[name].id for name in naming.counts if not overlay.ignores(name)}
+    linked = naming.over({**pins, **rest.links} if rest.links else pins)
+    overlay = Overlay(linked, ledger)
+    judged, counts = ledger.judged_names(), naming.counts.copy()
+    counts.update(rest.mentions)
+    retired_ids = {founding.name: founding.id for founding in retired}
 
-    members = [
-        Member(name, identity.id, naming.counts[name], pins.get(name))
-        for name, identity in identities.items()
-    ]
-    mentions = _mentions(corpus, naming, ids)
-
+    members: list[Member] = []
+    ids: dict[Name, str] = {}
+    identities: dict[str, Identity] = {}
     by_entity: defaultdict[str, list[Member]] = defaultdict(list)
-    for member in members:
-        if member.mentions or (member.name in judged and not member.name.scope):
-            by_entity[member.entity_id].append(member)
-    documents: defaultdict[str, set[str]] = defaultdict(set)
-    for found in mentions:
-        documents[found.entity_id].add(found.document)
-    retired_ids: defaultdict[str, list[str]] = defaultdict(list)
-    for founding in retired:
-        if founding.name in identities:
-            retired_ids[identities[founding.name].id].append(founding.id)
-
-    entities = [
-        _entity(
-            identities[by_entity[id][0].name], by_entity[id], len(where), retired_ids.get(id, ())
+    for name in {**linked, **counts, **dict.fromkeys(judged)}:
+        identity, ignored, pin = overlay.identity(name), overlay.ignores(name), linked.get(name)
+        member = Member(
+            name,
+            identity.id,
+            0 if ignored else counts.get(name, 0),
+            pin,
+            pins.get(name) if is_link(pin) else None,
+            retired_ids.get(name, ""),
+            ignored,
         )
-        for id, where in documents.items()
+        members.append(member)
+        if not ignored:
+            ids[name] = identity.id
+            identities[identity.id] = identity
+            by_entity[identity.id].append(member)
+
+    mentions = _mentions(corpus, naming, ids)
+    documents = Counter(id for id, _ in {(m.entity_id, m.document): None for m in mentions})
+    documents.update(rest.documents)
+    entities = [
+        _entity(identities[id], by_entity[id], judged, count)
+        for id, count in documents.items()
+        if id in identities
     ]
-    redirects = [Redirect(old, entity.id) for entity in entities for old in entity.merged_ids]
-    edges = _edges(corpus, naming, ids)
+    edges = _edges(corpus, naming, ids, rest.edges)
     if schema is not None:
-        edges += infer(edges, _declarations(schema))
-    return Graph(entities, members, mentions, edges, redirects)
+        edges += infer_by_schema(edges, schema)
+    return Graph(entities, members, mentions, edges, redirects_to(entities))
+
+
+def redirects_to(entities: Iterable[Entity]) -> list[Redirect]:
+    return [Redirect(old, entity.id) for entity in entities for old in entity.merged_ids]
 
 
 def _entity(
-    identity: Identity, members: Collection[Member], documents: int, retired_ids: Iterable[str]
+    identity: Identity, members: Collection[Member], judged: Collection[Name], documents: int
 ) -> Entity:
-    local = {m.name for m in members if isinstance(m.pin, Join) and m.pin.rule is Rule.LOCAL}
-    aliases = {m.name.spelling for m in members if m.name not in local} | {identity.name}
+    mentions = 0
+    aliases, local, merged_ids = {identity.name}, set[str](), set(identity.merged_ids)
+    for member in members:
+        name = member.name
+        mentions += member.mentions
+        if member.mentions or (not name.scope and name in judged):
+            (local if is_link(member.pin) else aliases).add(name.spelling)
+        if member.retired_id:
+            merged_ids.add(member.retired_id)
     return Entity(
         identity.id,
         identity.name,
         identity.type,
         aliases=tuple(sorted(aliases - {identity.name})),
-        local_names=tuple(sorted({name.spelling for name in local} - aliases)),
-        mentions=sum(member.mentions for member in members),
+        local_names=tuple(sorted(local - aliases)),
+        mentions=mentions,
         documents=documents,
-        merged_ids=tuple(sorted({*identity.merged_ids, *retired_ids} - {identity.id})),
+        merged_ids=tuple(sorted(merged_ids - {identity.id})),
         first_name=identity.first_name,
     )
 
@@ -91,9 +121,13 @@ def _mentions(corpus: Corpus, naming: Naming, ids: Mapping[Name, str]) -> list[M
     return found
 
 
-def _edges(corpus: Corpus, naming: Naming, ids: Mapping[Name, str]) -> list[Edge]:
+def _edges(
+    corpus: Corpus, naming: Naming, ids: Mapping[Name, str], others: Iterable[Edge]
+) -> list[Edge]:
     """One edge for each source, type and target, with all its evidence, and no loops."""
     citations: defaultdict[tuple[str, str, str], set[Citation]] = defaultdict(set)
+    for edge in others:
+        citations[edge.source, edge.type, edge.target].update(edge.evidence)
     for document, names in naming.by_document.items():
         evidence = corpus[document]
         for relation in evidence.relations:
@@ -103,12 +137,3 @@ def _edges(corpus: Corpus, naming: Naming, ids: Mapping[Name, str]) -> list[Edge
                 citation = cite(document, evidence, relation.sentence, around)
                 citations[source, relation.type, target].add(citation)
     return [Edge(*ends, tuple(sorted(cited))) for ends, cited in citations.items()]
-
-
-def _declarations(schema: Schema) -> Declarations:
-    relations = schema.relations.items()
-    return Declarations(
-        inverses=[(name, type.inverse) for name, type in relations if type.inverse],
-        symmetric=[name for name, type in relations if type.symmetric],
-        transitive=[name for name, type in relations if type.transitive],
-    )

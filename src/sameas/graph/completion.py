@@ -7,6 +7,7 @@ from itertools import islice
 from msgspec import Struct
 
 from sameas.graph.model import Edge, Triple
+from sameas.schema import Schema
 
 # A full closure is quadratic in a long chain or around a hub, and one wrong edge spoils much of it.
 LONGEST_CHAIN = 8
@@ -22,6 +23,16 @@ class Declarations(Struct, frozen=True):
     inverses: Collection[tuple[str, str]] = ()
     symmetric: Collection[str] = ()
     transitive: Collection[str] = ()
+
+
+def infer_by_schema(asserted: Iterable[Edge], schema: Schema) -> list[Edge]:
+    relations = schema.relations.items()
+    declared = Declarations(
+        inverses=[(name, type.inverse) for name, type in relations if type.inverse],
+        symmetric=[name for name, type in relations if type.symmetric],
+        transitive=[name for name, type in relations if type.transitive],
+    )
+    return infer(asserted, declared)
 
 
 def infer(asserted: Iterable[Edge], declared: Declarations) -> list[Edge]:

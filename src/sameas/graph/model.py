@@ -44,7 +44,14 @@ class Member(Struct, frozen=True, omit_defaults=True, gc=False):
     name: Name
     entity_id: str
     mentions: int = 0
+    """0 if it is ignored."""
     pin: Pin | None = None
+    """Its pin, or the local link that lies over that."""
+    covered: Pin | None = None
+    """The pin under a local link."""
+    retired_id: str = ""
+    """The id that it founded, if a regrouping has since taken it into another entity."""
+    ignored: bool = False
 
 
 class Mentions(Struct, frozen=True, array_like=True, gc=False):

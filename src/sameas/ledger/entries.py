@@ -222,6 +222,10 @@ Verdict = Ruling | Remark | Undo
 Entry = Pin | Verdict | Judgement | Tombstone | FrozenSchema
 
 
+def is_link(pin: Pin | None) -> bool:
+    return isinstance(pin, Join) and pin.rule is Rule.LOCAL
+
+
 def names_in(entry: Entry) -> list[Name]:
     fields = astuple(entry.pin if isinstance(entry, Redecided) else entry)
     return [value for value in fields if isinstance(value, Name)]

@@ -21,7 +21,7 @@ class Naming:
 
     def over(self, pins: Pins) -> Pins:
         """The pins, with this corpus's links laid over them."""
-        return {**pins, **self.links}
+        return {**pins, **self.links} if self.links else pins
 
     def borne(self, pins: Pins) -> Counter[Name]:
         """The counts, with each short form, stray guess or bare row under what it stands for."""

@@ -91,6 +91,10 @@ def matchers(
             yield table.matcher(), rows
 
 
+def has_new_names(pins: Pins, corpus: Corpus, ledger: Ledger) -> bool:
+    return bool(_unpinned(name_mentions(corpus, pins, ledger), pins, ledger.judged_names()))
+
+
 def _unpinned(naming: Naming, pins: Pins, spoken_of: Collection[Name]) -> set[Name]:
     shared = {name for name in spoken_of if not name.scope}
     linked_to = {join.through for join in naming.links.values()}

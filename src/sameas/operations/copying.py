@@ -31,8 +31,8 @@ def copy(store: Database, target: str | Path) -> CopyReport:
         copied = 0
         for name, table in _tables(source).items():
             rows = source.execute(select(table).execution_options(yield_per=1000))
-            for batch in rows.mappings().partitions():
-                insert_rows(tx, theirs[name], map(dict, batch))
+            for batch in rows.partitions():
+                insert_rows(tx, theirs[name], batch)
                 copied += len(batch)
         return CopyReport(store.name, to.name, latest_version(source).number, copied)
 

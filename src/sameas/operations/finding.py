@@ -1,5 +1,6 @@
 """From what a person types to the entity or the names that it means."""
 
+from collections import defaultdict
 from collections.abc import Iterable
 from pathlib import Path
 
@@ -79,13 +80,26 @@ def find_document(tx: Connection, document: str | Path) -> str:
 
 
 def members_around(tx: Connection, names: Iterable[Name], ledger: Ledger) -> list[Member]:
-    """The members of the entities that hold these names or any that a verdict speaks of.
+    """The members of the entities that hold these names, and of those that verdicts tie to them.
 
     They are enough to tell how those entities stand, even before the graph shows a verdict.
     """
-    wanted = {*names, *(name for verdict in ledger.verdicts for name in names_in(verdict))}
-    near = MEMBERS.where(tx, "key", {index_key(name.spelling) for name in wanted})
-    return MEMBERS.where(tx, "entity_id", {m.entity_id for m in near if m.name in wanted})
+    spoken_with: defaultdict[Name, list[Name]] = defaultdict(list)
+    for together in map(names_in, ledger.verdicts):
+        for name in together:
+            spoken_with[name] += together
+    members: list[Member] = []
+    wanted, seen = set(names), set[Name]()
+    while wanted:
+        near = MEMBERS.where(tx, "key", {index_key(name.spelling) for name in wanted})
+        found = MEMBERS.where(tx, "entity_id", {m.entity_id for m in near if m.name in wanted})
+        members += found
+        reached = wanted.union(member.name for member in found)
+        seen |= reached
+        wanted = {other for name in reached for other in spoken_with.get(name, ())}
+        wanted.update(p.through for m in found for p in (m.pin, m.covered) if isinstance(p, Join))
+        wanted -= seen
+    return members
 
 
 def pins_around(tx: Connection, names: Iterable[Name], ledger: Ledger) -> Pins:

@@ -26,7 +26,7 @@ def save_cached(tx: Connection, kind: str, items: Iterable[Cached]) -> None:
     query = select(cache.c.key).where(cache.c.kind == kind)
     known = {row.key for row in select_rows(tx, query, cache.c.key, by_key)}
     new = (item for key, item in by_key.items() if key not in known)
-    insert_rows(tx, cache, ({"kind": kind, **item._asdict()} for item in new))
+    insert_rows(tx, cache, ((kind, item.key, item.document, item.body) for item in new))
 
 
 def keep_only(tx: Connection, kind: str, keys: Iterable[str]) -> None:

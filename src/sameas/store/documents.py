@@ -1,11 +1,11 @@
 """Sources, their documents, and the evidence that the documents share."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from typing import Literal, NamedTuple
 
 import msgspec
 from msgspec import Struct
-from sqlalchemy import Connection, delete, select
+from sqlalchemy import Connection, delete, func, select
 
 from sameas.evidence import Evidence
 from sameas.store import tables
@@ -15,6 +15,9 @@ from sameas.store.sql import as_json, delete_rows, insert_rows, select_rows
 FILES = "files"
 
 _decode_evidence = msgspec.json.Decoder(Evidence).decode
+_WITH_EVIDENCE = select(
+    tables.documents.c.id, tables.documents.c.digest, tables.evidence.c.body
+).join(tables.evidence, tables.evidence.c.key == tables.documents.c.evidence_key)
 
 
 class Problem(Struct, frozen=True, order=True):
@@ -59,7 +62,7 @@ def delete_source(tx: Connection, name: str) -> None:
 
 def save_source(tx: Connection, source: Source) -> None:
     delete_source(tx, source.name)
-    insert_rows(tx, tables.sources, [{"name": source.name, "body": as_json(source)}])
+    insert_rows(tx, tables.sources, [(source.name, as_json(source))])
 
 
 def load_documents(tx: Connection, sources: Iterable[str]) -> dict[str, Document]:
@@ -67,10 +70,24 @@ def load_documents(tx: Connection, sources: Iterable[str]) -> dict[str, Document
     return {document.id: document for document in sorted(map(Document._make, rows))}
 
 
-def save_documents(tx: Connection, changed: Iterable[Document], removed: Iterable[str]) -> None:
-    rows = [document._asdict() for document in changed]
-    delete_rows(tx, tables.documents.c.id, [*removed, *(row["id"] for row in rows)])
-    insert_rows(tx, tables.documents, rows)
+def save_documents(tx: Connection, changed: Collection[Document], removed: Iterable[str]) -> None:
+    delete_rows(tx, tables.documents.c.id, [*removed, *(document.id for document in changed)])
+    insert_rows(tx, tables.documents, sorted(changed))
+
+
+def count_documents(tx: Connection, source: str | None = None) -> int:
+    """Of one source, or else all that are not retracted."""
+    documents = tables.documents.c
+    count = select(func.count()).select_from(tables.documents)
+    if source is not None:
+        return tx.scalar(count.where(documents.source == source)) or 0
+    marks = load_exclusions(tx).retracted
+    retracted = {
+        row.id
+        for column in (documents.id, documents.digest)
+        for row in select_rows(tx, select(documents.id), column, marks)
+    }
+    return (tx.scalar(count) or 0) - len(retracted)
 
 
 def known_evidence(tx: Connection, keys: Iterable[str]) -> set[str]:
@@ -79,9 +96,8 @@ def known_evidence(tx: Connection, keys: Iterable[str]) -> set[str]:
 
 
 def save_evidence(tx: Connection, by_key: Mapping[str, Evidence]) -> None:
-    known = known_evidence(tx, by_key)
-    rows = ({"key": k, "body": as_json(found)} for k, found in by_key.items() if k not in known)
-    insert_rows(tx, tables.evidence, rows)
+    new = ((key, by_key[key]) for key in sorted(by_key.keys() - known_evidence(tx, sorted(by_key))))
+    insert_rows(tx, tables.evidence, ((key, int(e.is_bare), as_json(e)) for key, e in new))
 
 
 def load_evidence(tx: Connection, key: str) -> Evidence:
@@ -97,12 +113,24 @@ def delete_unused_evidence(tx: Connection) -> None:
 
 def load_corpus(tx: Connection, only: Iterable[str] | None = None) -> dict[str, Evidence]:
     """The evidence of the given documents, or of all that are not retracted, in order of id."""
-    documents = tables.documents.c
-    query = select(documents.id, documents.digest, tables.evidence.c.body).join(
-        tables.evidence, tables.evidence.c.key == documents.evidence_key
-    )
-    rows = tx.execute(query) if only is None else select_rows(tx, query, documents.id, only)
-    retracted = load_exclusions(tx).retracted if only is None else set[str]()
+    if only is None:
+        return _decoded(tx.execute(_WITH_EVIDENCE), load_exclusions(tx).retracted)
+    return _decoded(select_rows(tx, _WITH_EVIDENCE, tables.documents.c.id, only), ())
+
+
+def load_in_graph(tx: Connection, ids: Iterable[str]) -> dict[str, Evidence]:
+    """The evidence of those of the documents that are not retracted."""
+    rows = select_rows(tx, _WITH_EVIDENCE, tables.documents.c.id, ids)
+    return _decoded(rows, load_exclusions(tx).retracted)
+
+
+def ids_with_more_than_a_name(tx: Connection) -> list[str]:
+    documents, evidence = tables.documents.c, tables.evidence.c
+    keys = select(evidence.key).where(evidence.bare == 0)
+    return list(tx.scalars(select(documents.id).where(documents.evidence_key.in_(keys))))
+
+
+def _decoded(rows: Iterable[Sequence[str]], retracted: Collection[str]) -> dict[str, Evidence]:
     corpus: dict[str, Evidence] = {
         id: _decode_evidence(body)
         for id, digest, body in rows

@@ -15,6 +15,8 @@ from sameas.store.sql import delete_rows, insert_rows, select_rows
 
 Part = TypeVar("Part")
 
+_encode = msgspec.json.Encoder().encode
+
 
 def index_key(spelling: str) -> str:
     """The key, cut to what any database can index."""
@@ -25,7 +27,7 @@ class Shelf(Generic[Part]):
     """The table for one kind of part."""
 
     def __init__(
-        self, table: Table, kind: type[Part], columns: Callable[[Part], dict[str, str]]
+        self, table: Table, kind: type[Part], columns: Callable[[Part], tuple[str, ...]]
     ) -> None:
         self.table = table
         self._decode = msgspec.json.Decoder(kind).decode
@@ -44,43 +46,45 @@ class Shelf(Generic[Part]):
         )
         return [self._decode(body) for body in tx.scalars(query)]
 
-    def replace(self, tx: Connection, parts: Iterable[Part]) -> tuple[list[Part], list[Part]]:
-        """Make the table hold exactly these parts. Return those that left and those that came."""
-        wanted = {_digest(msgspec.json.encode(part)): part for part in parts}
-        held: set[int] = set(tx.scalars(select(self.table.c.digest)))
+    def replace(
+        self, tx: Connection, parts: Iterable[Part], old: Iterable[Part] | None
+    ) -> tuple[list[Part], list[Part]]:
+        """Put these in place of `old`, or of all. Return the parts that left and that came."""
+        wanted = {_digest(part): part for part in parts}
+        held = set[int](
+            tx.scalars(select(self.table.c.digest)) if old is None else map(_digest, old)
+        )
         leaving, coming = held - wanted.keys(), sorted(wanted.keys() - held)
         left = self.where(tx, "digest", leaving)
         delete_rows(tx, self.table.c.digest, leaving)
-        insert_rows(tx, self.table, (self._row(digest, wanted[digest]) for digest in coming))
-        return left, [wanted[digest] for digest in coming]
-
-    def _row(self, digest: int, part: Part) -> dict[str, object]:
-        return {"digest": digest, "body": msgspec.json.encode(part).decode(), **self._columns(part)}
-
-
-def _digest(body: bytes) -> int:
-    return int.from_bytes(blake2b(body, digest_size=8).digest(), signed=True)
+        came = [wanted[digest] for digest in coming]
+        rows = (
+            (digest, *self._columns(part), _encode(part).decode())
+            for digest, part in zip(coming, came, strict=True)
+        )
+        insert_rows(tx, self.table, rows)
+        return left, came
 
 
-ENTITIES = Shelf(tables.entities, Entity, lambda e: {"id": e.id, "key": index_key(e.name)})
-MEMBERS = Shelf(
-    tables.members, Member, lambda m: {"entity_id": m.entity_id, "key": index_key(m.name.spelling)}
-)
-MENTIONS = Shelf(
-    tables.mentions, Mentions, lambda m: {"entity_id": m.entity_id, "document": m.document}
-)
-EDGES = Shelf(tables.edges, Edge, lambda e: {"source": e.source, "target": e.target})
-REDIRECTS = Shelf(tables.redirects, Redirect, lambda r: {"id": r.id})
+def _digest(part: object) -> int:
+    return int.from_bytes(blake2b(_encode(part), digest_size=8).digest(), signed=True)
 
 
-def write_graph(tx: Connection, graph: Graph) -> Changes:
-    MEMBERS.replace(tx, graph.members)
-    MENTIONS.replace(tx, graph.mentions)
-    REDIRECTS.replace(tx, graph.redirects)
-    return Changes(
-        entities=delta(*map(outlines, ENTITIES.replace(tx, graph.entities))),
-        edges=delta(*map(edge_ends, EDGES.replace(tx, graph.edges))),
-    )
+ENTITIES = Shelf(tables.entities, Entity, lambda e: (e.id, index_key(e.name)))
+MEMBERS = Shelf(tables.members, Member, lambda m: (m.entity_id, index_key(m.name.spelling)))
+MENTIONS = Shelf(tables.mentions, Mentions, lambda m: (m.entity_id, m.document))
+EDGES = Shelf(tables.edges, Edge, lambda e: (e.source, e.target))
+REDIRECTS = Shelf(tables.redirects, Redirect, lambda r: (r.id,))
+
+
+def write_graph(tx: Connection, graph: Graph, old: Graph | None = None) -> Changes:
+    """Put `graph` in place of the `old` part of the stored one, or of all of it."""
+    MEMBERS.replace(tx, graph.members, old and old.members)
+    MENTIONS.replace(tx, graph.mentions, old and old.mentions)
+    REDIRECTS.replace(tx, graph.redirects, old and old.redirects)
+    entities = ENTITIES.replace(tx, graph.entities, old and old.entities)
+    edges = EDGES.replace(tx, graph.edges, old and old.edges)
+    return Changes(entities=delta(*map(outlines, entities)), edges=delta(*map(edge_ends, edges)))
 
 
 def entities_by_id(tx: Connection, ids: Iterable[str]) -> dict[str, Entity]:

@@ -38,8 +38,8 @@ def latest_version(tx: Connection) -> Version:
 
 
 def add_version(tx: Connection, version: Version, changed: Changes) -> None:
-    insert_rows(tx, versions, [{"number": version.number, "body": as_json(version)}])
-    insert_rows(tx, changes, [{"version": version.number, "body": as_json(changed)}])
+    insert_rows(tx, versions, [(version.number, as_json(version))])
+    insert_rows(tx, changes, [(version.number, as_json(changed))])
 
 
 def load_changes(tx: Connection, after: int, up_to: int) -> list[Changes]:

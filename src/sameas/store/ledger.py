@@ -1,6 +1,7 @@
 """The ledger's lines, in the order in which they were written."""
 
 from collections.abc import Iterable, Sequence
+from functools import cache
 from types import UnionType
 from typing import get_args
 
@@ -24,6 +25,7 @@ from sameas.store.tables import ledger, versions
 _decode = msgspec.json.Decoder(Entry).decode
 
 
+@cache
 def _kind(entry_type: type[Entry]) -> str:
     return str(entry_type.__struct_config__.tag)
 
@@ -39,6 +41,10 @@ def _load(tx: Connection, *conditions: ColumnElement[bool]) -> list[Entry]:
 
 def load_entries(tx: Connection, as_of: int | None = None) -> list[Entry]:
     return _load(tx) if as_of is None else _load(tx, ledger.c.version <= as_of)
+
+
+def entries_after(tx: Connection, position: int) -> list[Entry]:
+    return _load(tx, ledger.c.position > position)
 
 
 def load_verdicts(tx: Connection) -> Ledger:
@@ -82,7 +88,7 @@ def append_entries(tx: Connection, entries: Iterable[Entry]) -> None:
     """The entries belong to the next version, which will be the first to show them."""
     version = (tx.scalar(select(func.max(versions.c.number))) or 0) + 1
     rows = (
-        {"position": at, "version": version, "kind": _kind(type(entry)), "body": as_json(entry)}
+        (at, version, _kind(type(entry)), as_json(entry))
         for at, entry in enumerate(entries, last_position(tx) + 1)
     )
     insert_rows(tx, ledger, rows)

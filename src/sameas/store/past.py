@@ -28,7 +28,7 @@ def load_past(tx: Connection, ids: Iterable[str] | None = None) -> list[PastVers
 
 def replace_past(tx: Connection, ids: Iterable[str], versions: Iterable[PastVersion]) -> None:
     delete_rows(tx, past_documents.c.id, ids)
-    rows = ({"id": id, "digest": d, "body": as_json(sorted(names))} for id, d, names in versions)
+    rows = ((id, digest, as_json(sorted(names))) for id, digest, names in versions)
     insert_rows(tx, past_documents, rows)
 
 

@@ -35,7 +35,7 @@ def load_merges(tx: Connection, ids: Iterable[str]) -> dict[str, str]:
 def save_merges(tx: Connection, merges: Iterable[Saved]) -> None:
     by_id = {merge.id: merge for merge in merges}
     known = load_merges(tx, by_id)
-    insert_rows(tx, saved_merges, (m._asdict() for id, m in by_id.items() if id not in known))
+    insert_rows(tx, saved_merges, (m for id, m in by_id.items() if id not in known))
 
 
 def forget_merges(tx: Connection, documents: Iterable[str]) -> None:

@@ -17,8 +17,7 @@ saved_rows = Table(
 
 def save_change(tx: Connection, source: str, change: str, body: str) -> None:
     position = (tx.scalar(select(func.max(saved_rows.c.position))) or 0) + 1
-    row = {"position": position, "change": change, "source": source, "body": body}
-    insert_rows(tx, saved_rows, [row])
+    insert_rows(tx, saved_rows, [(position, change, source, body)])
 
 
 def load_change(tx: Connection, source: str, change: str) -> str | None:

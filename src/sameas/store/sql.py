@@ -1,19 +1,20 @@
 """Statements over many rows, in batches that any database takes."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice
 from typing import Any, TypeVar
 
 import msgspec
-from sqlalchemy import Column, Connection, Row, Select, Table, delete, insert
+from sqlalchemy import Column, Connection, Row, Select, Table, delete
 
 T = TypeVar("T")
 
 _BATCH = 5000
+_encode = msgspec.json.Encoder(order="deterministic").encode
 
 
 def as_json(value: object) -> str:
-    return msgspec.json.encode(value, order="deterministic").decode()
+    return _encode(value).decode()
 
 
 def _batches(items: Iterable[T]) -> Iterator[list[T]]:
@@ -22,9 +23,24 @@ def _batches(items: Iterable[T]) -> Iterator[list[T]]:
         yield batch
 
 
-def insert_rows(tx: Connection, table: Table, rows: Iterable[Mapping[str, object]]) -> None:
-    for batch in _batches(rows):
-        tx.execute(insert(table), batch)
+def insert_rows(tx: Connection, table: Table, rows: Iterable[Sequence[object]]) -> None:
+    """Each row has a value for every column, in the table's order.
+
+    They go straight to the driver, as SQLAlchemy takes longer over a row than SQLite does.
+    """
+    dialect = tx.dialect
+    quote, mark = dialect.identifier_preparer, "?" if dialect.paramstyle == "qmark" else "%s"
+    names = ", ".join(quote.format_column(column) for column in table.columns)
+    marks = ", ".join(mark for _ in table.columns)
+    statement = f"INSERT INTO {quote.format_table(table)} ({names}) VALUES ({marks})"
+    adapters = [c.type.dialect_impl(dialect).bind_processor(dialect) for c in table.columns]
+    if any(adapters):
+        rows = (
+            [adapt(value) if adapt else value for adapt, value in zip(adapters, row, strict=True)]
+            for row in rows
+        )
+    for batch in _batches(map(tuple, rows)):
+        tx.exec_driver_sql(statement, batch)
 
 
 def delete_rows(tx: Connection, column: Column[Any], values: Iterable[object]) -> None:

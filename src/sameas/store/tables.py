@@ -24,6 +24,7 @@ evidence = Table(
     "evidence",
     metadata,
     Column("key", Text, primary_key=True),
+    Column("bare", Integer, nullable=False),
     Column("body", Text, nullable=False),
 )
 ledger = Table(

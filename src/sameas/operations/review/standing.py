@@ -15,7 +15,7 @@ from sameas.operations.finding import members_around
 
 
 class Standing:
-    """It reads only those entities and the judged ones, so it costs the same in any corpus."""
+    """It reads only those entities and what verdicts tie to them, however large the corpus."""
 
     def __init__(self, tx: Connection, ledger: Ledger, names: Iterable[Name]) -> None:
         self._ledger = ledger

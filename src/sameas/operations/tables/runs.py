@@ -23,7 +23,13 @@ from sameas.schema import Schema, default_schema
 from sameas.schema.types import canonical_types, with_canonical_types
 from sameas.settings import Settings
 from sameas.store.database import Database
-from sameas.store.documents import Source, load_corpus, load_documents, load_sources
+from sameas.store.documents import (
+    Source,
+    count_documents,
+    load_corpus,
+    load_documents,
+    load_sources,
+)
 from sameas.store.graph import MENTIONS, entities_by_id
 
 _IN_MEMORY = "rows"
@@ -103,6 +109,8 @@ def _continued_source(
         return None
     likeness: dict[str, float] = {}
     for source in tables:
+        if count_documents(tx, source.name) > 2 * len(rows.places):
+            continue
         old = _marks(load_corpus(tx, load_documents(tx, [source.name])))
         new = _marks(rows.under(source.name))
         # A small extract of a table must not replace it, though a table may well grow.

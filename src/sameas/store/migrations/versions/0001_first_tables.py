@@ -27,7 +27,9 @@ def upgrade() -> None:
         _text("source", index=True),
         *map(_text, ("digest", "reading", "text_key", "evidence_key")),
     )
-    op.create_table("evidence", _text_key("key"), _text("body"))
+    op.create_table(
+        "evidence", _text_key("key"), Column("bare", Integer, nullable=False), _text("body")
+    )
     op.create_table(
         "ledger",
         _number_key("position"),
