@@ -44,6 +44,10 @@ def ingest(
     redact: options.RedactOption = None,
     source: options.SourceOption = None,
     workers: options.WorkersOption = None,
+    cluster: Annotated[
+        str | None,
+        typer.Option(metavar="ADDRESS", help="A Dask scheduler, whose workers read and extract."),
+    ] = None,
     allow_removals: options.AllowRemovalsOption = False,
     judge: judging.UrlOption = None,
     judge_model: judging.ModelOption = None,
@@ -63,6 +67,7 @@ def ingest(
             policy=policy,
             redact=redact,
             workers=workers,
+            cluster=cluster,
             allow_removals=allow_removals,
             judge=judging.judge_at(judge, judge_model),
             judge_budget=judge_budget,

@@ -59,6 +59,7 @@ def ingest(
     policy: str | None = None,
     redact: Iterable[str] | None = None,
     workers: int | None = None,
+    cluster: str | None = None,
     allow_removals: bool = False,
     judge: Judge | None = None,
     judge_budget: int = JUDGE_BUDGET,
@@ -92,7 +93,9 @@ def ingest(
             before = load_documents(tx, (s.name for s in sources.values() if s.kind == FILES))
 
         work = Work(own or extractor_for(settings, vocabulary), settings.redact)
-        extract = partial(extract_missing, store, work=work, workers=workers, progress=progress)
+        extract = partial(
+            extract_missing, store, work=work, workers=workers, progress=progress, cluster=cluster
+        )
         plan = Plan(
             Recipe(settings, work.extractor), sources, before, target, screening, exclusions
         )

@@ -7,6 +7,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 from sqlalchemy import Connection
 
+from sameas.errors import SameasError
 from sameas.evidence import Name
 from sameas.graph.changes import Changes
 from sameas.ledger.entries import Entry, Retraction, Tombstone
@@ -33,6 +34,7 @@ from sameas.store.graph import EDGES, MEMBERS
 from sameas.store.history import latest_version, rewrite_changes
 from sameas.store.ledger import append_entries, load_entries, rewrite_entries
 from sameas.store.past import PastVersion, load_past, replace_past
+from sameas.store.purges import any_unfinished, is_unfinished, note_finished, note_unfinished
 
 
 class PurgeReport(Struct, frozen=True):
@@ -57,16 +59,39 @@ class _Target(NamedTuple):
 def purge(store: Database, documents: str | Iterable[str], *, dry_run: bool = False) -> PurgeReport:
     """Erase all that only these documents ever held, and keep them out. It cannot be undone."""
     catch_up(store)
-    if dry_run:
-        with store.reading() as tx:
-            target = _target(tx, listed(documents))
-        return PurgeReport(sorted(target.ids), len(target.only_held), None)
+    asked = [str(document) for document in listed(documents)]
+    with store.reading() as tx:
+        # What an interrupted purge has deleted can no longer be found.
+        resumed = {text for text in asked if is_unfinished(tx, text)}
+        asked = [text for text in asked if text not in resumed]
+        if dry_run:
+            target = _target(tx, asked)
+            return PurgeReport(sorted(target.ids | resumed), len(target.only_held), None)
     with store.run_lock():
+        _clear_free_space(store)
         with store.writing() as tx:
-            target = _target(tx, listed(documents))
-            version = _erase(tx, target)
+            target = _target(tx, asked)
+            if asked:
+                _erase(tx, target)
+                note_unfinished(tx, asked)
+            version = latest_version(tx).number
+        _clear_free_space(store)
+    return PurgeReport(sorted(target.ids | resumed), len(target.only_held), version)
+
+
+def _clear_free_space(store: Database) -> None:
+    with store.reading() as tx:
+        if not any_unfinished(tx):
+            return
+    try:
         store.compact()
-    return PurgeReport(sorted(target.ids), len(target.only_held), version)
+        with store.writing() as tx:
+            note_finished(tx)
+    except SameasError as error:
+        raise SameasError(
+            f"{error} What was purged is out of the graph, but may linger in the store's free "
+            "space until this purge is run again."
+        ) from error
 
 
 def _target(tx: Connection, texts: Iterable[str]) -> _Target:
@@ -113,7 +138,7 @@ def _left_unsupported(tx: Connection, held: set[Name], others: set[Name]) -> set
     return {m.name for m in members if m.entity_id in going and not m.name.scope}
 
 
-def _erase(tx: Connection, target: _Target) -> int:
+def _erase(tx: Connection, target: _Target) -> None:
     stored = load_documents(tx, load_sources(tx))
     mentioned = {m.entity_id for m in MEMBERS.all(tx) if m.name.within("") in target.held}
     append_entries(tx, pins_without(tx, target.ids))
@@ -124,7 +149,7 @@ def _erase(tx: Connection, target: _Target) -> int:
     hashes = sorted(map(tombstone_hash, target.ids | target.digests))
     append_entries(tx, [Tombstone(tuple(hashes))])
     removed = {id: (stored[id].evidence_key, None) for id in target.ids & stored.keys()}
-    version, _ = erase_and_run(tx, target.dooms, latest_version(tx).settings, dict(removed))
+    erase_and_run(tx, target.dooms, latest_version(tx).settings, dict(removed))
 
     standing = {(e.source, e.type, e.target) for e in EDGES.where(tx, "source", mentioned)}
 
@@ -139,7 +164,6 @@ def _erase(tx: Connection, target: _Target) -> int:
         )
 
     rewrite_changes(tx, scrub)
-    return version.number
 
 
 def _remove_documents(tx: Connection, target: _Target) -> None:

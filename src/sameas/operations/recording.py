@@ -1,6 +1,7 @@
 """Signing a verdict and committing it to the ledger."""
 
 import getpass
+import logging
 import os
 from collections.abc import Callable, Sequence
 from contextlib import suppress
@@ -9,12 +10,15 @@ from secrets import token_hex
 from msgspec import Struct
 from sqlalchemy import Connection
 
+from sameas.errors import SameasError
 from sameas.ledger.conflicts import contradictions
 from sameas.ledger.entries import Signature, Verdict, names_in
 from sameas.operations.finding import pins_around
 from sameas.operations.run import catch_up, now
 from sameas.store.database import Database
 from sameas.store.ledger import append_entries, load_verdicts
+
+log = logging.getLogger(__name__)
 
 
 class Recorded(Struct, frozen=True):
@@ -51,5 +55,8 @@ def record(store: Database, draft: Draft, by: str | None, note: str) -> Recorded
     catch_up(store)
     with store.writing() as tx:
         recorded = append_verdicts(tx, draft(tx, sign(by, note)))
-    catch_up(store)
+    try:
+        catch_up(store)
+    except SameasError as error:
+        log.warning("The verdict is recorded, but the graph does not show it yet. %s", error)
     return recorded

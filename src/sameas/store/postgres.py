@@ -1,18 +1,21 @@
 """What is particular to a store in a PostgreSQL schema."""
 
 import logging
+import threading
 import time
 from collections.abc import Generator
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, suppress
+from functools import partial
 from pathlib import Path
 from typing import Any
 
-from sqlalchemy import Connection, Dialect, Text, func, inspect, select, text
+from sqlalchemy import Connection, Dialect, Text, func, select, text
 from sqlalchemy.exc import DBAPIError
 from sqlalchemy.schema import CreateSchema
 
 from sameas.connectors.postgres.server import Server, explain, hashed
 from sameas.errors import SameasError
+from sameas.store.waiting import wait_until
 
 log = logging.getLogger(__name__)
 
@@ -21,6 +24,20 @@ _POLL_SECONDS = 0.1
 _SETTINGS = text("""
     SELECT set_config('search_path', quote_ident(:schema), true),
            set_config('idle_in_transaction_session_timeout', '0', true)
+""")
+_TABLES = text("""
+    SELECT c.oid::regclass::text, c.relfilenode,
+           pg_has_role(c.relowner, 'USAGE') OR pg_has_role(d.datdba, 'USAGE')
+    FROM pg_class c JOIN pg_namespace n ON n.oid = c.relnamespace, pg_database d
+    WHERE n.nspname = :schema AND c.relkind = 'r' AND d.datname = current_database()
+""")
+_NEXT_TRANSACTION = text("SELECT pg_snapshot_xmax(pg_current_snapshot())::text")
+_NONE_OLDER = text("""
+    SELECT pg_snapshot_xmin(pg_current_snapshot()) >= CAST(:mark AS xid8) AND NOT EXISTS (
+        SELECT FROM pg_stat_activity
+        WHERE datname = current_database() AND usesysid IS NOT NULL
+          AND age(backend_xmin) > age(CAST(:mark AS xid8)::xid)
+    )
 """)
 
 
@@ -32,6 +49,8 @@ class PostgresSchema:
         self.name = self.server.name
         self.files: list[Path] = []
         self.engine = self.server.engine
+        self._runs: dict[int, Connection] = {}
+        """The connection that holds the run lock, by the thread that took it."""
         self.engine.dialect.colspecs = {**self.engine.dialect.colspecs, Text: _TextWithNul}
 
     def exists(self) -> bool:
@@ -54,6 +73,9 @@ class PostgresSchema:
             connection.execute(select(func.pg_advisory_xact_lock(self._key("write"))))
         elif write and not self._try_lock(connection, "write"):
             raise SameasError(f"Another writer holds {self.name}. Try again when it has finished.")
+        if write and (run := self._runs.get(threading.get_ident())):
+            # If that connection has dropped, another run may have begun, and this one must end.
+            run.exec_driver_sql("SELECT 1")
 
     @contextmanager
     def run_lock(self) -> Generator[None]:
@@ -63,25 +85,50 @@ class PostgresSchema:
                 log.warning("Another run holds %s. Waiting for it to finish.", self.name)
                 while not self._take_run_lock(held):
                     time.sleep(_POLL_SECONDS)
+            # A run that lost the lock in mid-write may yet commit, and this one must see that.
+            with self.engine.begin() as connection:
+                self.begin(connection, write=True, wait=True)
             yield
 
     def compact(self, connection: Connection) -> None:
-        quote = connection.dialect.identifier_preparer.quote
-        for table in inspect(connection).get_table_names(self.server.schema):
-            # ANALYZE replaces the sample of values that the planner keeps.
-            name = f"{quote(self.server.schema)}.{quote(table)}"
-            connection.exec_driver_sql(f"VACUUM (FULL, ANALYZE) {name}")
+        # VACUUM copies the dead rows that an older transaction could still see.
+        mark = {"mark": connection.scalar(_NEXT_TRANSACTION)}
+        wait_until(
+            lambda: connection.scalar(_NONE_OLDER, mark),
+            f"An older transaction is open on the server of {self.name}",
+        )
+        files = self._files(connection)
+
+        def is_rewritten(table: str) -> bool:
+            # ANALYZE replaces the sample of values that the planner keeps. Queueing for the
+            # table's lock would hold up every reader that came later.
+            statement = f"VACUUM (FULL, ANALYZE, SKIP_LOCKED) {table}"
+            connection.exec_driver_sql(statement.replace("%", "%%"))
+            return self._files(connection)[table] != files[table]
+
+        for table in files:
+            wait_until(partial(is_rewritten, table), f"Another session is using {table}")
 
     def explain(self, error: DBAPIError) -> str:
         return explain(error.orig, "Check that --store names a sameas store.")
 
     def _take_run_lock(self, held: ExitStack) -> bool:
-        connection = held.enter_context(self.engine.connect())
+        connection = self.engine.connect()
+        held.callback(_let_go, connection)
         connection.execute(_SETTINGS, {"schema": self.server.schema})
         taken = self._try_lock(connection, "run")
-        if not taken:
+        if taken:
+            self._runs[threading.get_ident()] = connection
+            held.callback(self._runs.pop, threading.get_ident())
+        else:
             held.close()
         return taken
+
+    def _files(self, connection: Connection) -> dict[str, int]:
+        rows = connection.execute(_TABLES, {"schema": self.server.schema}).all()
+        if not all(is_owner for *_, is_owner in rows):
+            raise SameasError(f"Only the owner of {self.name} may vacuum it. Connect as that role.")
+        return {table: file for table, file, _ in rows}
 
     def _try_lock(self, connection: Connection, purpose: str) -> bool:
         return bool(connection.scalar(select(func.pg_try_advisory_xact_lock(self._key(purpose)))))
@@ -98,6 +145,13 @@ class PostgresSchema:
                 f"{self.server.schema} and the use of its tables, or connect as their owner."
             )
         return bool(usable)
+
+
+def _let_go(connection: Connection) -> None:
+    """A connection that has dropped holds no lock, and takes nothing from a finished run."""
+    with suppress(DBAPIError):
+        connection.rollback()
+    connection.close()
 
 
 class _TextWithNul(Text):

@@ -10,11 +10,9 @@ from sqlalchemy import URL, Connection, Engine, NullPool, create_engine, event
 from sqlalchemy.exc import DBAPIError
 
 from sameas.errors import SameasError
+from sameas.store.waiting import WAIT_SECONDS, wait_until
 
 log = logging.getLogger(__name__)
-
-# A write lasts as long as one build of the graph.
-_WAIT_SECONDS = 600
 
 
 class SQLiteFile:
@@ -26,7 +24,7 @@ class SQLiteFile:
         self.engine: Engine = create_engine(
             URL.create("sqlite", database=str(self.path)),
             poolclass=NullPool,
-            connect_args={"timeout": _WAIT_SECONDS, "isolation_level": None},
+            connect_args={"timeout": WAIT_SECONDS, "isolation_level": None},
             hide_parameters=True,
         )
         event.listen(self.engine, "connect", _configure)
@@ -41,11 +39,15 @@ class SQLiteFile:
         except OSError as error:
             raise self._cannot_write(error) from error
         with self.engine.connect() as connection:
-            connection.exec_driver_sql("PRAGMA journal_mode = WAL")
+            self._in_turn(connection, "PRAGMA journal_mode = WAL")
 
     def begin(self, connection: Connection, *, write: bool, wait: bool) -> None:
-        connection.exec_driver_sql(f"PRAGMA busy_timeout = {_WAIT_SECONDS * 1000 * wait}")
-        connection.exec_driver_sql("BEGIN IMMEDIATE" if write else "BEGIN")
+        if not write:
+            connection.exec_driver_sql("BEGIN")
+        elif wait:
+            self._in_turn(connection, "BEGIN IMMEDIATE")
+        elif not _at_once(connection, "BEGIN IMMEDIATE"):
+            raise SameasError(f"Another writer holds {self.name}. Try again when it has finished.")
 
     @contextmanager
     def run_lock(self) -> Generator[None]:
@@ -65,20 +67,43 @@ class SQLiteFile:
             lock.release()
 
     def compact(self, connection: Connection) -> None:
-        connection.exec_driver_sql(f"PRAGMA busy_timeout = {_WAIT_SECONDS * 1000}")
-        connection.exec_driver_sql("VACUUM")
-        connection.exec_driver_sql("PRAGMA wal_checkpoint(TRUNCATE)")
+        self._in_turn(connection, "VACUUM")
+        # The old pages stay for as long as a reader may want them.
+        wait_until(
+            lambda: not connection.exec_driver_sql("PRAGMA wal_checkpoint(TRUNCATE)").scalar(),
+            f"A reader holds an older version of {self.name}",
+        )
 
     def explain(self, error: DBAPIError) -> str:
+        if _code(error) in (sqlite3.SQLITE_FULL, sqlite3.SQLITE_IOERR):
+            return f"{error.orig}. Check that its disk has room, and run the command again."
         return (
             f"{error.orig}. Check that --store names a sameas store, that you may write to it, "
             "and that its disk has room."
         )
 
+    def _in_turn(self, connection: Connection, statement: str) -> None:
+        wait_until(lambda: _at_once(connection, statement), f"Another writer holds {self.name}")
+
     def _cannot_write(self, error: OSError) -> SameasError:
         return SameasError(
             f"Cannot write the store {self.name}: {error.strerror}. Choose another with --store."
         )
+
+
+def _at_once(connection: Connection, statement: str) -> bool:
+    connection.exec_driver_sql("PRAGMA busy_timeout = 0")
+    try:
+        connection.exec_driver_sql(statement)
+    except DBAPIError as error:
+        if _code(error) == sqlite3.SQLITE_BUSY:
+            return False
+        raise
+    return True
+
+
+def _code(error: DBAPIError) -> int:
+    return getattr(error.orig, "sqlite_errorcode", 0) & 0xFF
 
 
 def _configure(connection: sqlite3.Connection, _record: object) -> None:

@@ -22,7 +22,10 @@ _FIXES = {
     "42501": "Grant that privilege to this role, or connect as one that has it.",
     "53": "Give the server more room, or try again when it is less busy.",
     "55P03": "Another session holds a lock. Try again when it has finished.",
+    "57": "Check that the server is running, and run the command again.",
     "57014": "Raise statement_timeout for this role.",
+    "58": "Check that the server's disk has room, and run the command again.",
+    "XX": "Check the server's log and its disk, and run the command again.",
 }
 
 

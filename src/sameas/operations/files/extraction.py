@@ -35,6 +35,7 @@ def extract_missing(
     work: Work,
     workers: int | None,
     progress: Progress | None,
+    cluster: str | None = None,
 ) -> dict[str, SameasError | None]:
     """Extract each missing key once, and commit it at once, so that it survives a kill.
 
@@ -62,7 +63,7 @@ def extract_missing(
     if isinstance(work.extractor, LlmExtractor):
         asker, work = Asker(store, work.extractor, workers), work._replace(extractor=TextOnly())
         workers = 0 if workers == 0 else 1  # One reader keeps any endpoint busy.
-    with closing(run_jobs(work, loaders, workers)) as outcomes:
+    with closing(run_jobs(work, loaders, workers, cluster)) as outcomes:
         for key, outcome in outcomes:
             if asker and isinstance(outcome, Evidence):
                 outcome = asker.complete(jobs[key][0].id, outcome)

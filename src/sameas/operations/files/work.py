@@ -12,6 +12,7 @@ from msgspec.structs import replace
 from sameas.documents.chunking import group_passages, split_sentences
 from sameas.documents.reading import read
 from sameas.documents.redaction import redact
+from sameas.errors import SameasError, Skipped, Unreadable
 from sameas.evidence import Content, Evidence
 from sameas.extract.links import propose_links
 from sameas.extract.protocol import Extraction, Extractor
@@ -25,13 +26,17 @@ class Raw(NamedTuple):
     kind: str
 
 
+Input = Raw | Content
+Outcome = Evidence | SameasError
+
+
 class Work(NamedTuple):
     extractor: Extractor
     redact: frozenset[Redaction]
     reading_seconds: float | None = None
     """How long a parser may take before it is taken to hang, and ends its process."""
 
-    def __call__(self, document: Raw | Content) -> Evidence:
+    def __call__(self, document: Input) -> Evidence:
         """Text that is stored already skips the parser."""
         if isinstance(document, Raw):
             with _deadline(self.reading_seconds):
@@ -40,6 +45,16 @@ class Work(NamedTuple):
         sentences = split_sentences(content.text)
         text_only = Evidence(content, sentences, group_passages(content.text, sentences))
         return with_extraction(text_only, self.extractor.extract(content.text, sentences))
+
+    def outcome(self, document: Input) -> Outcome:
+        try:
+            return self(document)
+        except (Skipped, Unreadable) as error:
+            return error
+        except SameasError as error:
+            return Unreadable(str(error))  # Not every kind can be unpickled.
+        except Exception as error:
+            return Unreadable(f"the extractor failed on it: {type(error).__name__}: {error}")
 
 
 def with_extraction(text_only: Evidence, extraction: Extraction) -> Evidence:

@@ -1,91 +1,115 @@
-"""Running the work on each document in processes that can die without harm."""
+"""Handing out the work on each document, with only a few documents in flight."""
 
-import os
-import signal
-import threading
-import time
 from collections.abc import Callable, Generator, Iterable
-from concurrent.futures import FIRST_COMPLETED, BrokenExecutor, Future, wait
-from importlib import import_module
-from typing import Any
+from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
+from contextlib import closing
+from typing import Protocol
 
+from sameas.documents.limits import MB
 from sameas.errors import SameasError, Unreadable
-from sameas.evidence import Content, Evidence
-from sameas.operations.files.work import READING_SECONDS, Raw, Work
+from sameas.operations.files.processes import Processes
+from sameas.operations.files.work import READING_SECONDS, Input, Outcome, Raw, Work
 
-Job = tuple[str, Callable[[], Raw | Content]]
+Job = tuple[str, Callable[[], Input]]
 """A key, and how to load the input. It is loaded late, so few are in memory at once."""
 
-Outcome = Evidence | SameasError
+BYTES_IN_FLIGHT = 500 * MB
+
+
+class Pool(Protocol):
+    def slots(self) -> int:
+        """How many documents to have in flight. A cluster's number can change."""
+        ...
+
+    def submit(self, document: Input) -> Future[Outcome]: ...
+
+    def outcome(self, done: Future[Outcome]) -> Outcome:
+        """Raises where the fault is not the document's, which ends the run."""
+        ...
+
+    def close(self) -> None: ...
 
 
 def run_jobs(
-    work: Work, jobs: Iterable[Job], workers: int | None
+    work: Work, jobs: Iterable[Job], workers: int | None, cluster: str | None = None
 ) -> Generator[tuple[str, Outcome]]:
     """Yield each job's outcome as it finishes. With 0 workers, work in this process."""
-    if workers == 0:
-        for key, load in jobs:
-            yield key, _outcome(lambda load=load: work(load()))
-        return
+    flying: dict[Future[Outcome], tuple[str, int]] = {}
 
-    # loky, unlike multiprocessing, does not run the caller's script again in each worker.
-    loky: Any = import_module("loky")
-    work = work._replace(reading_seconds=READING_SECONDS)
-    workers = workers or int(loky.cpu_count())
-    # One process to an executor, so that a crash is known to be that of one file.
-    idle: list[Any] = []
-    busy: dict[Future[Outcome], tuple[str, Any]] = {}
+    def is_full(pool: Pool, size: int) -> bool:
+        held = sum(each for _, each in flying.values())
+        return len(flying) >= pool.slots() or held + size > BYTES_IN_FLIGHT
 
-    def finished() -> Generator[tuple[str, Outcome]]:
-        for future in wait(busy, return_when=FIRST_COMPLETED).done:
-            key, executor = busy.pop(future)
-            if isinstance(future.exception(), BrokenExecutor):
-                executor.shutdown(kill_workers=True)
-            else:
-                idle.append(executor)
-            yield key, _outcome(future.result)
+    def landed(pool: Pool, seconds: float) -> Generator[tuple[str, Outcome]]:
+        for future in wait(flying, seconds, FIRST_COMPLETED).done:
+            yield flying.pop(future)[0], pool.outcome(future)
 
-    try:
+    with closing(_pool(work, workers, cluster)) as pool:
         for key, load in jobs:
             try:
                 document = load()
-            except SameasError as error:
+            except Unreadable as error:
                 yield key, error
                 continue
-            if len(busy) == workers:
-                yield from finished()
-            if not idle:
-                idle.append(loky.ProcessPoolExecutor(1, initializer=_serve, initargs=[os.getpid()]))
-            executor = idle.pop()
-            busy[executor.submit(work, document)] = key, executor
-        while busy:
-            yield from finished()
-    finally:
-        for executor in (*idle, *(executor for _, executor in busy.values())):
-            executor.shutdown(kill_workers=True)
+            size = len(document.data if isinstance(document, Raw) else document.text)
+            while flying and is_full(pool, size):
+                yield from landed(pool, 1)
+            flying[pool.submit(document)] = key, size
+            yield from landed(pool, 0)
+        while flying:
+            yield from landed(pool, 1)
+            pool.slots()  # A cluster says so if it has no worker left.
 
 
-def _outcome(compute: Callable[[], Outcome]) -> Outcome:
-    try:
-        return compute()
-    except SameasError as error:
-        return error
-    except BrokenExecutor:
-        return Unreadable(
-            f"its worker crashed, ran out of memory or spent over {READING_SECONDS} s reading it; "
-            "check that it opens, or split it into smaller files"
-        )
-    except Exception as error:
-        return Unreadable(f"the extractor failed on it: {type(error).__name__}: {error}")
+def _pool(work: Work, workers: int | None, cluster: str | None) -> Pool:
+    guarded = work._replace(reading_seconds=READING_SECONDS)
+    if cluster is not None:
+        from sameas.operations.files.cluster import Cluster
+
+        return Cluster(cluster, guarded)
+    return _ThisProcess(work) if workers == 0 else _ThisMachine(guarded, workers)
 
 
-def _serve(parent: int) -> None:
-    """Leave Ctrl-C to the parent, and never outlive it."""
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
+class _ThisProcess:
+    def __init__(self, work: Work) -> None:
+        self._work = work
 
-    def watch() -> None:
-        while os.getppid() == parent:
-            time.sleep(0.5)
-        os._exit(1)
+    def slots(self) -> int:
+        return 1
 
-    threading.Thread(target=watch, daemon=True).start()
+    def submit(self, document: Input) -> Future[Outcome]:
+        future = Future[Outcome]()
+        future.set_result(self._work.outcome(document))
+        return future
+
+    def outcome(self, done: Future[Outcome]) -> Outcome:
+        return done.result()
+
+    def close(self) -> None:
+        pass
+
+
+class _ThisMachine:
+    def __init__(self, work: Work, workers: int | None) -> None:
+        self._work, self._processes = work, Processes()
+        self._slots = workers or self._processes.cores()
+        self._threads = ThreadPoolExecutor(self._slots)
+
+    def slots(self) -> int:
+        return self._slots
+
+    def submit(self, document: Input) -> Future[Outcome]:
+        work = self._work
+        return self._threads.submit(self._processes.run, work.outcome, document, READING_SECONDS)
+
+    def outcome(self, done: Future[Outcome]) -> Outcome:
+        if error := done.exception():
+            raise SameasError(
+                f"Cannot hand work to a worker process: {error} "
+                "With --workers 0, it is all done in this one."
+            ) from error
+        return done.result()
+
+    def close(self) -> None:
+        self._processes.close()
+        self._threads.shutdown(cancel_futures=True)

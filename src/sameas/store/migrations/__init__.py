@@ -1,11 +1,14 @@
 """The store's format. A revision is the number that its file's name starts with."""
 
 from pathlib import Path
+from threading import Lock
 
 from sqlalchemy import Connection
 
 _FOLDER = Path(__file__).parent
 REVISIONS = sorted(path.name[:4] for path in _FOLDER.glob("versions/[0-9]*.py"))
+# Alembic keeps the connection in a global.
+_ONE_AT_A_TIME = Lock()
 
 
 def upgrade(connection: Connection) -> None:
@@ -15,4 +18,5 @@ def upgrade(connection: Connection) -> None:
 
     config = Config(attributes={"connection": connection})
     config.set_main_option("script_location", str(_FOLDER).replace("%", "%%"))
-    command.upgrade(config, "head")
+    with _ONE_AT_A_TIME:
+        command.upgrade(config, "head")
