@@ -115,7 +115,7 @@ def measure(documents: list[dict], types: dict[str, str] = NAMES_AND_DATES) -> F
         for source, kind, target in edges:
             theirs = gold.get((source, target), set())
             right = not theirs.isdisjoint(GOLD_TYPES.get(kind, ()))
-            by_type[kind].update(edges=1, related=bool(theirs), right=right)
+            by_type[kind].update(edges=1, related=int(bool(theirs)), right=int(right))
     mapped = sum((by_type[kind] for kind in by_type.keys() & GOLD_TYPES.keys()), Counter())
     right_type = mapped["right"] / mapped["related"]
     return Figures(linked, correct / linked, correct / related, right_type, by_type)

@@ -24,6 +24,7 @@ def texts(text, spans):
     ("separator", "sentences"),
     [
         (" ", ["Dr. Lee met J. K. Rowling in the U.S. Senate.", "Acme Inc. CEO Ida Roe spoke."]),
+        (" ", ["We met Ms. Roe.", "It took 20 ms.", "Ms. Lee left."]),
         (" ", ["He left the U.S.", "The rest stayed.", "It cost approx. five dollars."]),
         (" ", ["“Why?” she asked.", "“It is late.", "We must go.”", '"Fine."', "Yahoo! is one."]),
         (" ", ['A 5" disk failed.', "It was old.", 'So was the 8" one.']),

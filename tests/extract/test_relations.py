@@ -72,6 +72,10 @@ def test_what_is_not_stated_gives_no_edge(either, text):
         ("German national team squad for USA, Mexico friendlies", []),
         ("It airs in France (on cable), Spain (online) and Italy.", []),
         ("They lost a match against Wales in Lyon.", []),
+        ("It is rentable on Amazon, Vudu, YouTube", []),
+        ("They will face Inter Miami in Tokyo.", []),
+        ("They lost at Wembley, a narrow defeat in Belgium followed.", []),
+        ("He is at Kiel University in Germany.", ["Kiel University LOCATED_IN Germany"]),
     ],
 )
 def test_places(ner, text, edges):
@@ -94,6 +98,11 @@ def test_places(ner, text, edges):
 )
 def test_a_subject_is_followed_only_where_it_is_clear(either, text, edges):
     assert either.edges(text) == edges
+
+
+def test_a_possessive_gives_a_work_only_if_the_name_ends_the_phrase(ner):
+    assert ner.edges("We saw Zack Snyder's Man of Steel.") == ["Zack Snyder CREATED Man of Steel"]
+    assert ner.edges("We saw Connor Bedard's NHL debut.") == []
 
 
 def schema_with(pattern):

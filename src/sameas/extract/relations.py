@@ -73,7 +73,8 @@ def _fits(pattern: Pattern, sentence: Sentence, first: int, second: int) -> bool
     following = sentence.word(second + 1)
     if following in ("'s", "'", "-", NAME) or following in ENGLISH.roles:
         return False
-    if pattern.is_clause:
+    # In "Ida Roe's NHL debut", what is hers is not the NHL.
+    if pattern.is_clause or sentence.words[first + 1 : second] == ["'s"]:
         return sentence.ends_phrase(second)
     is_placing = sentence.types[first] in _PLACEABLE and sentence.types[second] == "location"
     if is_placing and sentence.is_a_side(first):

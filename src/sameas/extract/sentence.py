@@ -16,7 +16,20 @@ _MONTH = "<month>"
 _MARKUP = frozenset('`*_"“”[]')
 _INVERSIONS = ("had", "should", "were", "did", "does", "do", "is", "was", "has")
 _BEFORE_A_LIST = frozenset(
-    {"against", "and", "are", "as", "between", "include", "including", "like", "or", "vs", "were"}
+    {
+        "against",
+        "and",
+        "are",
+        "as",
+        "between",
+        "include",
+        "including",
+        "like",
+        "on",
+        "or",
+        "vs",
+        "were",
+    }
 )
 _LONGEST_ADDRESS = 4
 _OPENING = 60
@@ -114,7 +127,9 @@ class Sentence:
 
     def is_a_side(self, at: int) -> bool:
         """In "beaten by Wales in Lyon", Wales takes part, and is not being placed."""
-        return self.word(at - 1) in ("against", "and", "by", "for", "through", "via", "vs", "with")
+        lead = self.word(at - 1)
+        is_object = self.types[at] == "organisation" and ENGLISH.is_verb(lead)  # to face Ajax in
+        return is_object or lead in ("against", "and", "by", "for", "through", "via", "vs", "with")
 
     def ends_phrase(self, at: int) -> bool:
         """In "Acme bought Globex shares", the object is not Globex."""

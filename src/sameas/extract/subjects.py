@@ -86,4 +86,4 @@ def _noun_phrase(words: list[str]) -> list[str]:
 
 def _is_verb(word: str) -> bool:
     is_helper = word in ENGLISH.auxiliaries or word in ENGLISH.adverbs
-    return is_helper or (word.endswith(("ed", "s")) and word != "'s")
+    return is_helper or ENGLISH.is_verb(word) or (word.endswith(("ed", "s")) and word != "'s")
