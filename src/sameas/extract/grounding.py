@@ -7,6 +7,7 @@ import regex
 
 from sameas.evidence import Span
 from sameas.extract.found import Found, longest_first
+from sameas.extract.prose import unicode_forms
 
 # Scripts that put no space between words have no edges to look for.
 _LETTER = r"[\w--[\p{Han}\p{Hiragana}\p{Katakana}\p{Hangul}\p{Thai}\p{Lao}\p{Khmer}]]"
@@ -30,8 +31,9 @@ def locate(names: Iterable[str], text: str, within: Span) -> dict[str, list[Span
 
 
 def _occurrences(name: str, text: str, within: Span, flags: int) -> list[Found]:
-    words = (regex.sub("['’]", "['’]", regex.escape(word)) for word in name.split())
-    hits = regex.finditer(r"\s+".join(words), text, flags, within.start, within.end)
+    forms = (r"\s+".join(map(regex.escape, form.split())) for form in unicode_forms(name))
+    pattern = regex.sub("['’]", "['’]", "|".join(forms))
+    hits = regex.finditer(pattern, text, flags, within.start, within.end)
     return [
         Found(*hit.span())
         for hit in hits

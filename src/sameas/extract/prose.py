@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from functools import cached_property
 from typing import NamedTuple
+from unicodedata import normalize
 
 import regex
 
@@ -41,6 +42,11 @@ _HEADING = regex.compile(r"^\#{1,6}[ \t]++(.*[^\s#])", regex.MULTILINE)
 
 def fold(word: str) -> str:
     return word.lower().replace("’", "'")
+
+
+def unicode_forms(spelling: str) -> list[str]:
+    """An accent may be part of its letter or follow it, and text is stored as it came."""
+    return sorted({spelling, normalize("NFC", spelling), normalize("NFD", spelling)})
 
 
 class Token(NamedTuple):

@@ -14,6 +14,11 @@ def load_answers(tx: Connection, keys: Iterable[str]) -> dict[str, bytes]:
     return load_cached(tx, _KIND, keys)
 
 
+def answers_of(tx: Connection, document: str) -> dict[str, bytes]:
+    own = cache.c.kind == _KIND, cache.c.document == document
+    return {row.key: row.body for row in tx.execute(select(cache).where(*own))}
+
+
 def save_answer(tx: Connection, document: str, key: str, body: bytes) -> None:
     save_cached(tx, _KIND, [Cached(key, body, document)])
 

@@ -19,6 +19,8 @@ from sameas.schema import Schema, default_schema
 
 log = logging.getLogger(__name__)
 
+_CODE = ("__init__.py", "holding.py", "passages.py", "prompt.py")
+
 
 @dataclass(frozen=True, slots=True)
 class LlmExtractor:
@@ -32,7 +34,7 @@ class LlmExtractor:
         return "llm"
 
     def fingerprint(self) -> str:
-        code = (files(__name__) / name for name in ("holding.py", "passages.py", "prompt.py"))
+        code = (files(__name__) / name for name in _CODE)
         return fingerprint_of(self.name, (self.framing(), terms_in(self.schema)), *code)
 
     def framing(self) -> bytes:
@@ -57,6 +59,6 @@ class LlmExtractor:
         answered = zip(passages_of(text, sentences), answers, strict=True)
         extraction, refused = held_to(self.schema, Prose(text, sentences), answered)
         if refused:
-            message = "Left out of %s, as not in the text or not in the schema: %d of the answers."
+            message = "%s: left out %d of the model's findings, as not in the text or the schema."
             log.info(message, title, refused)
         return extraction

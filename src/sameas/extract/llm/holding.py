@@ -10,6 +10,7 @@ from sameas.extract.llm.prompt import Answer
 from sameas.extract.prose import HIDDEN, Prose
 from sameas.extract.protocol import Extraction
 from sameas.schema import RelationType, Schema
+from sameas.schema.types import canonical_types, fold_type
 
 _Claim = tuple[Span, str, Span, Span]
 """A source, a relation type, a target, and the sentences that hold them."""
@@ -21,6 +22,7 @@ def held_to(
     """Also count the entities and relations that are refused."""
     candidates = list(known_terms(prose, schema))
     claims: list[_Claim] = []
+    relation_types = {fold_type(name): name for name in schema.relations}
     refused = offered = 0
     for passage, answer in answers:
         types = _types(answer, schema)
@@ -30,30 +32,37 @@ def held_to(
         offered += len(set(answer.relations))
         for statement in dict.fromkeys(answer.relations):
             ends = statement.source.strip(), statement.target.strip()
-            if ends[0] != ends[1] and all(end in places for end in ends):
+            kind = relation_types.get(fold_type(statement.type))
+            if kind and ends[0] != ends[1] and all(end in places for end in ends):
                 source, target, sentences = closest(*ends, places, prose.sentences)
                 cited = Span(sentences[0].start, sentences[-1].end)
-                claims.append((source, statement.type, target, cited))
+                claims.append((source, kind, target, cited))
 
     found = longest_first(candidates)
     index = {Span(each.start, each.end): at for at, each in enumerate(found)}
     relations = tuple(
         Relation(index[source], kind, index[target], cited)
         for source, kind, target, cited in claims
-        if source in index and target in index and kind in schema.relations
+        if source in index and target in index
         if _joins(schema.relations[kind], found[index[source]], found[index[target]])
     )
     mentions = (Mention(prose.spelling(f.start, f.end), f.type, f.start, f.end) for f in found)
     return Extraction(tuple(mentions), relations), refused + offered - len(relations)
 
 
+def names_any(schema: Schema, text: str, answers: Iterable[Answer]) -> bool:
+    """Whether the answers give a name that the text has and the schema allows."""
+    names = {name for answer in answers for name in _types(answer, schema)}
+    return bool(locate(names, text, Span(0, len(text))))
+
+
 def _types(answer: Answer, schema: Schema) -> dict[str, str]:
     """The first type given for each name. Not every server holds a model to the format."""
-    known = {name.casefold(): name for name in schema.types}
+    types = canonical_types({entity.type for entity in answer.entities}, schema)
     return {
-        entity.name.strip(): known[entity.type.casefold()]
+        entity.name.strip(): types[entity.type]
         for entity in reversed(answer.entities)
-        if entity.type.casefold() in known
+        if types[entity.type] in schema.types
         if any(map(str.isalnum, entity.name)) and HIDDEN not in entity.name
     }
 

@@ -8,13 +8,19 @@ from sqlalchemy import Connection
 
 from sameas.evidence import Evidence, Span
 from sameas.extract.llm import LlmExtractor
+from sameas.extract.llm.holding import names_any
 from sameas.extract.llm.prompt import Answer
 from sameas.extract.protocol import Extraction
 from sameas.models.endpoint import EndpointError, EndpointUnreachable
 from sameas.operations.files.recipe import digest
-from sameas.operations.files.work import with_extraction
-from sameas.operations.files.workers import Outcome
-from sameas.store.answers import documents_with_answers, drop_answers, load_answers, save_answer
+from sameas.operations.files.work import Outcome, with_extraction
+from sameas.store.answers import (
+    answers_of,
+    documents_with_answers,
+    drop_answers,
+    load_answers,
+    save_answer,
+)
 from sameas.store.database import Database
 from sameas.store.documents import Source, load_documents
 
@@ -36,7 +42,7 @@ class TextOnly:
 
 class Asker:
     def __init__(self, store: Database, llm: LlmExtractor, workers: int | None) -> None:
-        self._store, self._llm, self._framing = store, llm, llm.framing()
+        self._store, self._llm, self._framing = store, llm, digest(llm.framing())
         self._at_once = _USUAL_REQUESTS_AT_ONCE if workers is None else max(workers, 1)
         self._unreached: list[EndpointUnreachable] = []
 
@@ -44,19 +50,32 @@ class Asker:
         """Add what the model finds. One passage without an answer fails the document."""
         text = read.content.text
         passages = self._llm.passages(text, read.sentences)
-        keys = [digest(self._framing + passage.encode()) for passage in passages]
+        keys = [self._framing + digest(passage.encode()) for passage in passages]
         with self._store.reading() as tx:
-            kept = load_answers(tx, keys)
-        answers = {key: msgspec.json.decode(body, type=Answer) for key, body in kept.items()}
+            answers, earlier = _decoded(load_answers(tx, keys)), answers_of(tx, document)
         open_questions = {k: p for k, p in zip(keys, passages, strict=True) if k not in answers}
         try:
             answers |= self._ask(document, open_questions) if open_questions else {}
         except EndpointError as error:
             return error
+
+        is_emptied = self._is_emptied(text, answers, earlier)
         with self._store.writing() as tx:
-            drop_answers(tx, document, but=keys)
+            drop_answers(tx, document, but=earlier.keys() - keys if is_emptied else keys)
+        if is_emptied:
+            return EndpointError(
+                "the model found no name in it, though names that it found before are still "
+                "there; check the model, and ingest again"
+            )
         in_order = [answers[key] for key in keys]
         return with_extraction(read, self._llm.assemble(text, read.sentences, in_order, document))
+
+    def _is_emptied(self, text: str, answers: dict[str, Answer], earlier: dict[str, bytes]) -> bool:
+        """Empty lists are a fair answer, unless the same model and schema knew better before."""
+        if names_any(self._llm.schema, text, answers.values()):
+            return False
+        alike = {key: body for key, body in earlier.items() if key.startswith(self._framing)}
+        return names_any(self._llm.schema, text, _decoded(alike).values())
 
     def _ask(self, document: str, passages: dict[str, str]) -> dict[str, Answer]:
         """Commit each answer as it comes, so that neither a failure nor a kill wastes it."""
@@ -90,6 +109,10 @@ class Asker:
         if errors:
             raise errors[0]
         return answers
+
+
+def _decoded(bodies: dict[str, bytes]) -> dict[str, Answer]:
+    return {key: msgspec.json.decode(body, type=Answer) for key, body in bodies.items()}
 
 
 def drop_orphaned_answers(tx: Connection, source: Source) -> None:
