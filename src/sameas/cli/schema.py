@@ -85,6 +85,8 @@ def induce(
 def _print_proposal(result: "Proposal", output: Path | None, store: str) -> None:
     if not result.documents:
         say("No document was added since the schema was frozen. --all samples the older ones.")
+        if output:
+            say(f"{output} holds the schema as it is.")
         return
     found = f"{counted(len(result.types), 'type')} and {counted(len(result.relations), 'relation')}"
     seed = "frozen" if result.seeded_with_frozen else "default"

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from sameas.extract.found import Found
-from sameas.extract.prose import Prose, fold
+from sameas.extract.prose import Prose, fold, unicode_forms
 from sameas.extract.spotting import spot
 from sameas.schema import Schema
 
@@ -13,8 +13,9 @@ def known_terms(prose: Prose, schema: Schema) -> Iterator[Found]:
     for as_written in (True, False):
         for name, kind in sorted(schema.types.items()):
             terms = [term for term in kind.terms if (term != term.lower()) == as_written]
+            forms = (form for term in terms for form in unicode_forms(term))
             for found in spot(
-                terms, prose.sentence_tokens, _one_apostrophe if as_written else fold
+                forms, prose.sentence_tokens, _one_apostrophe if as_written else fold
             ):
                 yield found._replace(type=name)
 

@@ -6,6 +6,7 @@ from typing import Any
 import msgspec
 import tomlkit
 from msgspec import Struct
+from tomlkit.items import InlineTable
 
 from sameas.schema import Schema
 from sameas.schema.types import canonical_types
@@ -26,8 +27,13 @@ def extended(toml: str, additions: Schema) -> str:
         "types": additions.types,
         "relations": additions.relations,
     }
+    # As text at the end: put in place, a table would swallow the dotted keys that follow it.
+    appended = ""
     for section, entries in sections.items():
         for name, entry in entries.items():
             fields = {key: value for key, value in msgspec.to_builtins(entry).items() if value}
-            document.setdefault(section, tomlkit.table(is_super_table=True))[name] = fields
-    return document.as_string()
+            if isinstance(document.get(section), InlineTable):
+                document[section][name] = fields
+            else:
+                appended += "\n" + tomlkit.dumps({section: {name: fields}})
+    return document.as_string() + appended

@@ -45,16 +45,15 @@ class RecurringWordings:
                 for words, *ends in _statements(sentence):
                     if not any(core.fullmatch(wording(words)) for core in known):
                         names = tuple(spellings[at] for at in ends)
-                        types = tuple(sentence.types[at] for at in ends)
-                        use = _Use(passage.document, names, types, " ".join(words))
+                        labels = tuple(sentence.types[at] for at in ends)
+                        use = _Use(passage.document, names, labels, " ".join(words))
                         verbs[_relation_name(words)].append(use)
 
         taken = {term for kind in seed.types.values() for term in kind.terms}
         canonical = canonical_types(nouns, seed)
         types: dict[str, EntityType] = {}
-        for noun, uses in _recurring(
-            {n: nouns[n] for n in nouns if canonical[n] not in seed.types}
-        ):
+        new_nouns = {noun: nouns[noun] for noun in nouns if canonical[noun] not in seed.types}
+        for noun, uses in _recurring(new_nouns):
             types[noun] = EntityType(terms=tuple(sorted({use.names[0] for use in uses} - taken)))
             taken.update(types[noun].terms)
         new_verbs = {name: uses for name, uses in verbs.items() if name not in seed.relations}

@@ -9,7 +9,7 @@ from sameas.documents.chunking import group_passages, split_sentences
 from sameas.documents.redaction import redact_text
 from sameas.evidence import Content, Evidence, Mention, Name, Relation, Span
 from sameas.operations.files.recipe import digest
-from sameas.schema import Schema, default_schema
+from sameas.schema import Schema
 from sameas.schema.types import canonical_types
 from sameas.settings import Redaction
 
@@ -23,10 +23,10 @@ _VAGUE_TYPES = frozenset(
 
 
 def names_of(
-    nodes: Sequence[Node], kinds: Collection[Redaction], schema: Schema | None = None
+    nodes: Sequence[Node], kinds: Collection[Redaction], schema: Schema
 ) -> dict[str, Name]:
     """By key. A name that holds a secret is left out: redacted, it would equal its like."""
-    types = canonical_types({node.type for node in nodes}, schema or default_schema())
+    types = canonical_types({node.type for node in nodes}, schema)
     return {
         node.key: Name(" ".join(node.name.split()), types[node.type])
         for node in nodes

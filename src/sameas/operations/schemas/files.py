@@ -1,5 +1,6 @@
 """A user's schema file, checked in full before it can change anything."""
 
+import re
 from pathlib import Path
 
 from sqlalchemy import Connection
@@ -16,7 +17,7 @@ from sameas.store.ledger import load_schema
 
 def read_schema(file: str | Path) -> str:
     try:
-        toml = decode(Path(file).expanduser().read_bytes()).replace("\r\n", "\n")
+        toml = re.sub(r"\r\n?", "\n", decode(Path(file).expanduser().read_bytes()))
     except (OSError, Unreadable) as error:
         cause = error.strerror if isinstance(error, OSError) else error
         raise SameasError(f"Cannot read the schema {file}: {cause}.") from error

@@ -50,7 +50,7 @@ def freeze_schema(
     workers: int | None = None,
     progress: Progress | None = None,
 ) -> FreezeReport:
-    """Commit the schema in one version, or not at all. Documents are taken from their stored text."""
+    """Commit the schema in one version, or not at all. Documents' stored text is used."""
     toml = read_schema(file)
     with store.run_lock():
         with store.reading() as tx:
