@@ -38,7 +38,12 @@ class Facts(Struct, frozen=True, forbid_unknown_fields=True):
 
 
 def read_facts(data: bytes) -> dict[str, Facts]:
-    table = jsonl.read(decode(data), "")
+    text = decode(data)
+    try:
+        table = jsonl.read(text, "")
+    except Unreadable as error:
+        cause = str(error).partition(";")[0]  # Its own example is a table's row.
+        raise Unreadable(f"{cause}; write one document on each line, such as {EXAMPLE}") from None
     if not table.rows:
         raise Skipped("it holds no facts")
     return facts_by_id(zip((f"line {at}" for at in table.positions), table.rows, strict=True))
