@@ -200,3 +200,10 @@ def test_a_users_own_entity_id_column_is_kept():
 def test_bad_input_names_its_cause(rows, options, cause):
     with pytest.raises(SameasError, match=cause):
         sameas.resolve(rows, **options)
+
+
+def test_a_name_may_end_past_its_text_but_not_start_there():
+    row = {"doc": "d", "name": "Ida Roe", "start": 4, "end": 12}
+    assert sameas.resolve([row], documents={"d": "See Ida Roe"})[0]["canonical_name"] == "Ida Roe"
+    with pytest.raises(SameasError, match="starts at 4, past the end of document d"):
+        sameas.resolve([row], documents={"d": "See"})

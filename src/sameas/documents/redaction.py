@@ -98,6 +98,8 @@ _ONE_KIND = {
     kind: re.compile(f"(?P<{kind}>{pattern})", re.MULTILINE) for kind, pattern in _PATTERNS.items()
 }
 _ANY_KIND = re.compile("|".join(one.pattern for one in _ONE_KIND.values()), re.MULTILINE)
+# Most names. Whatever is redacted has a digit, a sign, or a longer run of letters.
+_SHORT_WORDS = re.compile(r"(?:[^\W\d_]{1,11}+(?:[.,]? |$)){1,16}+")
 
 
 def redact(content: Content, kinds: Collection[Redaction]) -> Content:
@@ -108,7 +110,7 @@ def redact(content: Content, kinds: Collection[Redaction]) -> Content:
 
 
 def redact_text(text: str, kinds: Collection[Redaction]) -> str:
-    if not kinds:
+    if not kinds or _SHORT_WORDS.fullmatch(text):
         return text
     kept: list[str] = []
     position = 0

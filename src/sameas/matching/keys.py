@@ -55,7 +55,7 @@ def split_words(folded: str) -> list[str]:
     return _WORD.findall(text.strip())
 
 
-@lru_cache(maxsize=1 << 18)
+@lru_cache(maxsize=1 << 20)
 def key(spelling: str) -> str:
     """Fold case, accents, spacing and idle punctuation, and keep what carries meaning."""
     folded = fold(spelling)

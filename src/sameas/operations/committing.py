@@ -15,13 +15,14 @@ from sameas.operations.run import run
 from sameas.settings import Settings
 from sameas.store.cache import forget_all
 from sameas.store.documents import (
+    FILES,
     Document,
     Source,
     delete_unused_evidence,
     load_corpus,
     load_documents,
     load_sources,
-    save_documents,
+    replace_documents,
     save_source,
 )
 from sameas.store.history import Version, latest_version
@@ -77,9 +78,10 @@ def write_documents(tx: Connection, update: Update) -> Delta[str]:
     documents = delta(_contents(before), _contents(after))
     remember_versions(tx, [before[id] for id in documents if id in before])
     save_source(tx, source)
-    changed = [document for id, document in after.items() if document != before.get(id)]
-    save_documents(tx, changed, before.keys() - after.keys())
-    delete_unused_evidence(tx)
+    outdated = [id for id, document in before.items() if document != after.get(id)]
+    replace_documents(tx, outdated, (d for id, d in after.items() if d != before.get(id)))
+    if outdated or source.kind == FILES:  # Files are extracted ahead, perhaps by a killed run.
+        delete_unused_evidence(tx)
     return documents
 
 

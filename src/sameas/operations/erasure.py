@@ -26,7 +26,7 @@ from sameas.store.documents import (
     load_corpus,
     load_documents,
     load_sources,
-    save_documents,
+    replace_documents,
     save_evidence,
 )
 from sameas.store.graph import MEMBERS
@@ -45,7 +45,7 @@ def redact_tables(tx: Connection, settings: Settings) -> Delta[str]:
         if (clean := redact(evidence, settings.redact)) != evidence:
             document = stored_document(id, documents[id].source, clean)
             save_evidence(tx, {document.evidence_key: clean})
-            save_documents(tx, [document], ())
+            replace_documents(tx, [id], [document])
             changed[id] = documents[id].evidence_key, document.evidence_key
     delete_unused_evidence(tx)
     return changed

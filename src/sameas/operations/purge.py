@@ -27,7 +27,7 @@ from sameas.store.documents import (
     load_corpus,
     load_documents,
     load_sources,
-    save_documents,
+    replace_documents,
     save_source,
 )
 from sameas.store.graph import EDGES, MEMBERS
@@ -167,7 +167,7 @@ def _erase(tx: Connection, target: _Target) -> None:
 
 
 def _remove_documents(tx: Connection, target: _Target) -> None:
-    save_documents(tx, (), target.ids)
+    replace_documents(tx, target.ids, ())
     delete_unused_evidence(tx)
     forget(tx, target.ids)
     past = load_past(tx)

@@ -19,6 +19,7 @@ from sameas.errors import SameasError
 from sameas.graph.model import Ref
 from sameas.operations.configuring import changed_settings
 from sameas.operations.judging import Judge, Judged, Judging
+from sameas.operations.memory import collector_paused
 from sameas.operations.tables.columns import ADDED, was_resolved
 from sameas.operations.tables.golden import golden_records
 from sameas.operations.tables.request import ColumnRole, Request
@@ -52,6 +53,7 @@ class Resolved(NamedTuple):
     report: ResolveReport
 
 
+@collector_paused()
 def resolve(
     store: Database | None,
     rows: Any,

@@ -14,6 +14,7 @@ from sameas.graph.changes import Changes, Delta
 from sameas.graph.model import Graph
 from sameas.ledger.state import Ledger
 from sameas.matching.decide import decide
+from sameas.operations.memory import collector_paused
 from sameas.operations.reach import Reach
 from sameas.schema import Schema, default_schema
 from sameas.schema.parsing import parse_schema
@@ -56,6 +57,7 @@ def typed_corpus(tx: Connection) -> Corpus:
     return with_canonical_types(load_corpus(tx), schema_in(tx))
 
 
+@collector_paused()
 def run(
     tx: Connection, settings: Settings, documents: Delta[str], *, force: bool = False
 ) -> tuple[Version, Changes]:

@@ -29,7 +29,7 @@ from sameas.store.documents import (
     load_corpus,
     load_documents,
     load_sources,
-    save_documents,
+    replace_documents,
     save_evidence,
 )
 from sameas.store.history import latest_version
@@ -77,7 +77,7 @@ def verify(
 
         scratch = Database(Path(folder, "scratch.db"))
         with scratch.writing() as tx:
-            save_documents(tx, documents.values(), ())
+            replace_documents(tx, (), documents.values())
             append_entries(tx, entries)
         files, reasons = _files(documents, sources, _why_not(extractor))
         facts, unread = _facts(documents, sources, settings)

@@ -1,6 +1,7 @@
 """Sources, their documents, and the evidence that the documents share."""
 
 from collections.abc import Collection, Iterable, Mapping, Sequence
+from itertools import chain
 from typing import Literal, NamedTuple
 
 import msgspec
@@ -70,9 +71,9 @@ def load_documents(tx: Connection, sources: Iterable[str]) -> dict[str, Document
     return {document.id: document for document in sorted(map(Document._make, rows))}
 
 
-def save_documents(tx: Connection, changed: Collection[Document], removed: Iterable[str]) -> None:
-    delete_rows(tx, tables.documents.c.id, [*removed, *(document.id for document in changed)])
-    insert_rows(tx, tables.documents, sorted(changed))
+def replace_documents(tx: Connection, old: Iterable[str], new: Iterable[Document]) -> None:
+    delete_rows(tx, tables.documents.c.id, old)
+    insert_rows(tx, tables.documents, sorted(new))
 
 
 def count_documents(tx: Connection, source: str | None = None) -> int:
@@ -114,7 +115,8 @@ def delete_unused_evidence(tx: Connection) -> None:
 def load_corpus(tx: Connection, only: Iterable[str] | None = None) -> dict[str, Evidence]:
     """The evidence of the given documents, or of all that are not retracted, in order of id."""
     if only is None:
-        return _decoded(tx.execute(_WITH_EVIDENCE), load_exclusions(tx).retracted)
+        retracted = load_exclusions(tx).retracted
+        return _decoded(chain.from_iterable(tx.execute(_WITH_EVIDENCE).partitions(500)), retracted)
     return _decoded(select_rows(tx, _WITH_EVIDENCE, tables.documents.c.id, only), ())
 
 

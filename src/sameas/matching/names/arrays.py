@@ -1,7 +1,9 @@
 """Array types, and the few operations on ragged rows that the scorer is built from."""
 
-from collections.abc import Callable, Iterable, Iterator
-from typing import Any
+import os
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from typing import Any, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -12,6 +14,9 @@ Floats = NDArray[np.float32]
 Flags = NDArray[np.bool_]
 Texts = NDArray[np.object_]
 Column = NDArray[Any]
+T = TypeVar("T")
+
+_MOST_THREADS = 4
 
 
 def ints(values: Iterable[int]) -> Ints:
@@ -44,6 +49,14 @@ def as_pairs(left: Ints, right: Ints) -> Iterator[tuple[int, int]]:
 
 def batches(items: Ints, size: int) -> Iterator[Ints]:
     return (items[start : start + size] for start in range(0, len(items), size))
+
+
+def in_threads(work: Callable[[Ints], T], parts: Sequence[Ints]) -> list[T]:
+    """NumPy and RapidFuzz let go of the interpreter, so large batches run side by side."""
+    if len(parts) < 2:
+        return [work(part) for part in parts]
+    with ThreadPoolExecutor(min(os.cpu_count() or 1, _MOST_THREADS)) as threads:
+        return list(threads.map(work, parts))
 
 
 def compare(scorer: Callable[..., float], left: Texts, right: Texts) -> Floats:

@@ -7,11 +7,12 @@ import numpy as np
 from sameas.evidence import Corpus, Name
 from sameas.ledger.naming import Naming
 from sameas.matching.matcher import Census
-from sameas.matching.names.arrays import Column, Floats, Ints, as_pairs, batches, flags, logistic
+from sameas.matching.names.arrays import Column, Floats, Ints, as_pairs, batches, flags, in_threads, logistic
 from sameas.matching.names.candidates import Candidates
 from sameas.matching.names.certainty import clash
 from sameas.matching.names.features import Pairs
 from sameas.matching.names.forms import Forms
+from sameas.matching.names.suspects import Suspects
 from sameas.matching.names.trees import Forest
 from sameas.matching.names.usage import Usage, prose
 from sameas.matching.names.vetoes import veto
@@ -57,6 +58,7 @@ class Comparison:
     def __init__(self, index: Index, forest: Forest) -> None:
         self.index = index
         self._forest = forest
+        self._suspects = Suspects(index.forms)
         size = len(index.forms)
         self._partners = np.full((size, PARTNERS), -1, np.int32)
         self._compared = np.zeros((size, PARTNERS), _COMPARED)
@@ -82,8 +84,10 @@ class Comparison:
         for one, other in ((left, right), (right, left)):
             at, place = np.nonzero(self._partners[one] == other[:, None])
             compared[at] = self._compared[one[at], place]
-        for at in batches(np.flatnonzero(compared["chance"] == 0), BATCH):
-            compared[at] = self._measure(left[at], right[at])
+        unknown = list(batches(np.flatnonzero(compared["chance"] == 0), BATCH))
+        measured = in_threads(lambda at: self._measure(left[at], right[at]), unknown)
+        for at, results in zip(unknown, measured, strict=True):
+            compared[at] = results
         return compared[which]
 
     def _measure(self, left: Ints, right: Ints) -> Column:
@@ -91,6 +95,7 @@ class Comparison:
         chances = logistic(self._forest.log_odds(pairs.columns))
         chances = np.maximum(chances, pairs.agreement, dtype=np.float32)
         at = np.flatnonzero(chances >= PLAUSIBLE)
+        at = at[self._suspects.may_be_vetoed(left[at], right[at])]
         names = self.index.forms.names
         rows = as_pairs(left[at], right[at])
         chances[at[flags(veto(names[a][0], names[b][0]) for a, b in rows)]] = 0
@@ -98,7 +103,7 @@ class Comparison:
         return np.rec.fromarrays([chances, pairs.agreement, clashes], dtype=_COMPARED)
 
     def _search(self, rows: Ints) -> None:
-        found = [self.index.candidates.of(batch) for batch in batches(rows, BATCH)]
+        found = in_threads(self.index.candidates.of, list(batches(rows, BATCH)))
         left, right = (np.concatenate(side) for side in zip(*found, strict=True))
         compared = self.compare(left, right)
         chances = compared["chance"]

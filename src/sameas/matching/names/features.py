@@ -1,7 +1,6 @@
 """What the scorer knows of a pair of forms: named columns, in the groups that explain a score."""
 
 from collections.abc import Callable
-from functools import cached_property
 
 import numpy as np
 from rapidfuzz.distance import Indel, LCSseq, Prefix
@@ -28,26 +27,20 @@ class Pairs:
         self.forms, self.usage, self.vocabulary = forms, usage, forms.vocabulary
         self.short_rows, self.long_rows = shorter_first(forms, left, right)
         self.short, self.long = align(forms, self.short_rows, self.long_rows)
+        self.agreement = self._agreement()
+        """The chance that the documents' own definitions give a pair, whatever its spellings."""
+        self.groups = {group: measure(self) for group, measure in GROUPS.items()}
+        self.columns = {name: it for group in self.groups.values() for name, it in group.items()}
 
     def __len__(self) -> int:
         return len(self.short_rows)
-
-    @cached_property
-    def groups(self) -> dict[str, Columns]:
-        return {group: measure(self) for group, measure in GROUPS.items()}
-
-    @property
-    def columns(self) -> Columns:
-        return {name: column for group in self.groups.values() for name, column in group.items()}
 
     def unpaired(self, side: Side) -> Flags:
         """The words outside brackets that say something, and that the other name lacks."""
         idle = self.vocabulary.is_particle[side.word] | self.vocabulary.is_letter[side.word]
         return (side.partner < 0) & ~side.in_brackets & ~idle
 
-    @cached_property
-    def agreement(self) -> Column:
-        """The chance that the documents' own definitions give a pair, whatever its spellings."""
+    def _agreement(self) -> Column:
         usage, short, long = self.usage, self.short_rows, self.long_rows
         # Two bodies may share an acronym, but then each has a word of its own.
         within = self.short.total(self.unpaired(self.short)) == 0

@@ -39,11 +39,14 @@ class Forms:
         self._stems = find_stems(
             (name.type, tuple(take_apart(name.spelling, name.type).core)) for name in in_prose
         )
+        self.is_inflected = bool(self._stems)
         bearers: defaultdict[str, list[Name]] = defaultdict(list)
         for name in names:
             bearers[_describe(name, self._stems)].append(name)
         descriptions = self._descriptions = sorted(bearers)
-        self.names = [sorted(bearers[description]) for description in descriptions]
+        self.names = [bearers[description] for description in descriptions]
+        for its_names in self.names:
+            its_names.sort()
         self.row = {name: row for row, its_names in enumerate(self.names) for name in its_names}
 
         fields = "\t".join(descriptions).split("\t") if descriptions else []

@@ -10,14 +10,14 @@ _ROMAN = {
     for one, ones in enumerate(("", "i", "ii", "iii", "iv", "v", "vi", "vii", "viii", "ix"))
     if ten or one
 }
-_SPELLED = frozenset((*_ROMAN, *NUMBER_WORDS))
+SPELLED = frozenset((*_ROMAN, *NUMBER_WORDS))
 _NUMBER = re.compile(r"-?[0-9][0-9.]*")
 _YEAR = re.compile(r"[12][0-9]{3}")
 
 
 def with_digits(words: list[str], type: str) -> list[str]:
     """The words, with digits for Roman numerals and for numbers that are spelled out."""
-    if len(words) < 2 or _SPELLED.isdisjoint(words):
+    if len(words) < 2 or SPELLED.isdisjoint(words):
         return words
     return [_as_digits(words, at, type) for at in range(len(words))]
 

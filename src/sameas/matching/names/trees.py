@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Mapping, Sequence
 from functools import cached_property
 from itertools import pairwise
+from typing import Any, NamedTuple
 
 import numpy as np
 from msgspec import Struct
@@ -11,8 +12,8 @@ from sameas.matching.names.arrays import Column
 
 MAX_LEAVES = 16
 _ALL_LEAVES = (1 << MAX_LEAVES) - 1
-_LOWEST_BIT = np.log2(np.maximum(np.arange(1 << 16) & -np.arange(1 << 16), 1)).astype(np.uint8)
-_ROWS_IN_CACHE = 1024
+_ROWS_IN_CACHE = 512
+_MASKS_IN_CACHE = 2048
 
 
 class Node(Struct, frozen=True, array_like=True, omit_defaults=True):
@@ -36,7 +37,7 @@ class Forest:
     """Finds every tree's leaf at once, without walking the trees.
 
     Each leaf is a bit. A test that sends a row right rules out the leaves on its left, and the row
-    ends in the first leaf that no test rules out. So one look-up for each feature serves all trees.
+    ends in the first leaf that no test rules out. So one look-up for a few features serves all trees.
     """
 
     def __init__(self, ensemble: Ensemble) -> None:
@@ -57,10 +58,11 @@ class Forest:
                         ruled_out[id(node)] = ruled_out.get(id(node), 0) | 1 << leaf
             for at, node in nodes.items():
                 tests[node.feature].append((node.threshold, tree, ruled_out[at]))
-        self._tables = [_table(its_tests, len(ensemble.trees)) for its_tests in tests]
+        tables = [_table(its_tests, len(ensemble.trees)) for its_tests in tests]
+        self._bundles = _bundled(dict(zip(self.features, tables, strict=True)))
 
     def log_odds(self, columns: Mapping[str, Column]) -> Column:
-        sums = [self._values[leaves].sum(axis=1) for leaves in self._leaves(columns)]
+        sums = [self._values.take(leaves).sum(axis=1) for leaves in self._leaves(columns)]
         return self.prior + np.concatenate([np.zeros(0), *sums])
 
     def contributions(self, columns: Mapping[str, Column], groups: Column) -> Column:
@@ -80,15 +82,43 @@ class Forest:
         return steps
 
     def _leaves(self, columns: Mapping[str, Column]) -> Iterator[Column]:
-        passed = [
-            (np.searchsorted(thresholds, columns[feature].astype(np.float32)), masks)
-            for feature, (thresholds, masks) in zip(self.features, self._tables, strict=True)
-        ]
-        for start in range(0, len(passed[0][0]), _ROWS_IN_CACHE):
-            first, *rest = (m[at[start : start + _ROWS_IN_CACHE]] for at, m in passed)
-            for open_leaves in rest:
-                first &= open_leaves
-            yield _LOWEST_BIT[first] + self._first_leaf
+        places = [bundle.place(columns) for bundle in self._bundles]
+        for start in range(0, len(places[0]), _ROWS_IN_CACHE):
+            first, *rest = (at[start : start + _ROWS_IN_CACHE] for at in places)
+            still_open = self._bundles[0].masks.take(first, axis=0)
+            for bundle, at in zip(self._bundles[1:], rest, strict=True):
+                still_open &= bundle.masks.take(at, axis=0)
+            # The number of the lowest set bit is the count of the ones that one less has below it.
+            below = np.bitwise_count((still_open - np.uint16(1)) & ~still_open)
+            yield below + self._first_leaf
+
+
+class _Bundle(NamedTuple):
+    """Features that share one look-up."""
+
+    thresholds: dict[str, Column]
+    masks: Column
+    """The leaves still open in each tree, for every way to fall among the thresholds."""
+
+    def place(self, columns: Mapping[str, Column]) -> Column:
+        places: Any = 0
+        for feature, thresholds in self.thresholds.items():
+            passed = np.searchsorted(thresholds, columns[feature].astype(np.float32))
+            places = places * (len(thresholds) + 1) + passed
+        return places
+
+
+def _bundled(tables: Mapping[str, tuple[Column, Column]]) -> list[_Bundle]:
+    bundles: list[_Bundle] = []
+    for feature, (thresholds, masks) in sorted(tables.items(), key=lambda item: -len(item[1][1])):
+        roomy = (b for b in bundles if len(b.masks) * len(masks) <= _MASKS_IN_CACHE)
+        if bundle := next(roomy, None):
+            both = (bundle.masks[:, None] & masks).reshape(-1, masks.shape[1])
+            at = next(at for at, other in enumerate(bundles) if other is bundle)
+            bundles[at] = _Bundle({**bundle.thresholds, feature: thresholds}, both)
+        else:
+            bundles.append(_Bundle({feature: thresholds}, masks))
+    return bundles
 
 
 def _paths(node: Node) -> Iterator[tuple[Node, ...]]:

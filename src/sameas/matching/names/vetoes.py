@@ -20,7 +20,7 @@ from sameas.matching.names.wordlists import (
 )
 
 _NO_CODES = {"st", "nd", "rd", "th"}.union(word for word in PARTICLES if len(word) > 1)
-_CONTRASTED = {word for group in CONTRASTS for word in group}
+CONTRASTED = {word for group in CONTRASTS for word in group}
 _SYMBOL = re.compile(r"[+#*]|-(?!\S)")
 
 
@@ -140,7 +140,7 @@ def _words_are_opposed(a: _Marks, b: _Marks) -> str | None:
 
 
 def _are_opposed(x: str, y: str) -> bool:
-    if x[-4:] != y[-4:] and x not in _CONTRASTED:
+    if x[-4:] != y[-4:] and x not in CONTRASTED:
         return False
     return any(x in group and group.get(y, group[x]) != group[x] for group in CONTRASTS) or any(
         len(one) >= len(p) + 4 and one.startswith(p) and other == q + one[len(p) :]

@@ -50,11 +50,13 @@ def as_mentions(
             places.append(None)
             continue
         id = doc or digest(f"{mention.spelling}\n{mention.type}".encode())[:16]
-        if id in texts and (mention.end or 0) > len(texts[id]):
-            raise SameasError(
-                f"{table.name}, {table.place(len(places))}: the name ends at {mention.end}, past "
-                f"the end of document {id}. Offsets count characters of the document's text."
-            )
+        if id in texts and (mention.end or 0) > (length := len(texts[id])):
+            if (mention.start or 0) >= length:
+                raise SameasError(
+                    f"{table.name}, {table.place(len(places))}: the name starts at {mention.start}, "
+                    f"past the end of document {id}. Offsets count characters of its text."
+                )
+            mention = replace(mention, end=length)  # As when white space was trimmed off the text.
         by_document[id].append(mention)
         places.append((id, mention))
     documents = {
