@@ -1,7 +1,7 @@
 """Extraction by an LLM. Workers only read; the asking is done here, where answers can be kept."""
 
 from collections.abc import Sequence
-from concurrent.futures import ThreadPoolExecutor, as_completed
+from multiprocessing.pool import ThreadPool
 
 import msgspec
 from sqlalchemy import Connection
@@ -84,23 +84,20 @@ class Asker:
         answers: dict[str, Answer] = {}
         errors: list[EndpointError] = []
 
-        def ask(passage: str) -> Answer | None:
+        def ask(key: str) -> tuple[str, Answer | None]:
             try:
-                return None if errors else self._llm.ask(passage)
+                return key, None if errors else self._llm.ask(passages[key])
             except EndpointError as error:
                 errors.append(error)
-                return None
+                return key, None
 
-        pool = ThreadPoolExecutor(self._at_once)
-        try:
-            keys = {pool.submit(ask, passage): key for key, passage in passages.items()}
-            for future in as_completed(keys):
-                if answer := future.result():
-                    answers[keys[future]] = answer
+        # Its threads are daemons, so Ctrl-C does not wait for the requests that are under way.
+        with ThreadPool(self._at_once) as pool:
+            for key, answer in pool.imap_unordered(ask, passages):
+                if answer:
+                    answers[key] = answer
                     with self._store.writing() as tx:
-                        save_answer(tx, document, keys[future], msgspec.json.encode(answer))
-        finally:
-            pool.shutdown(wait=False, cancel_futures=True)
+                        save_answer(tx, document, key, msgspec.json.encode(answer))
 
         if errors and isinstance(errors[0], EndpointUnreachable) and not answers:
             self._unreached.append(errors[0])

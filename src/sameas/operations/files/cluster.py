@@ -8,6 +8,7 @@ from concurrent.futures import CancelledError, Future
 from contextlib import ExitStack
 from functools import cache, partial
 from importlib import import_module
+from multiprocessing.util import Finalize
 from typing import Any
 
 from sameas.errors import MissingExtra, SameasError, Unreadable
@@ -21,6 +22,10 @@ _CONNECT_SECONDS = 10
 # One at work and one on its way, so that no thread waits for the network.
 _SLOTS_A_THREAD = 2
 _SAME_EVERYWHERE = "Install the same sameas and libraries on the scheduler and every worker."
+
+# Those of a Dask worker. When it ends, it would otherwise wait for them to tire of idling.
+_PROCESSES = Processes()
+Finalize(None, _PROCESSES.close, exitpriority=100)
 
 
 class Unfit(SameasError):
@@ -112,12 +117,7 @@ def _on_worker(release: dict[str, str], fingerprint: str, work: bytes, document:
     # Dask's workers are daemons, which may have no children lest these outlive them. Ours do not.
     multiprocessing.current_process().daemon = False
     task = partial(_in_process, release, fingerprint, work)
-    return _processes().run(task, document, READING_SECONDS)
-
-
-@cache
-def _processes() -> Processes:
-    return Processes()
+    return _PROCESSES.run(task, document, READING_SECONDS)
 
 
 def _in_process(release: dict[str, str], fingerprint: str, work: bytes, document: bytes) -> Outcome:
