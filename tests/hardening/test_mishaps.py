@@ -1,8 +1,11 @@
 """A kill, a full disk or a dropped connection, at one write after another."""
 
 import os
+import resource
 import shutil
 import signal
+import subprocess
+import sys
 import time
 from pathlib import Path
 from secrets import token_hex
@@ -18,7 +21,7 @@ from sameas.store import migrations
 from tests import postgres as servers
 from tests.hardening.forking import DroppedConnection, FullDisk, Kill, Mishap, run
 from tests.postgres import sql
-from tests.support import exported
+from tests.support import Project, exported
 
 pytestmark = pytest.mark.slow
 
@@ -189,3 +192,17 @@ def test_the_store_is_old_or_new_and_a_rerun_finishes(
             raw = stores.raw(location).lower()
             assert [word for word in SECRETS if word in raw] == []
     assert struck
+
+
+def test_no_room_for_temporary_files(tmp_path):
+    Project(tmp_path).ingest(a="[Ash] uses [Birch]. " * 1000)
+    done = subprocess.run(
+        [sys.executable, "-m", "sameas", "verify"],
+        cwd=tmp_path,
+        preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (40_000, 40_000)),
+        capture_output=True,
+        text=True,
+        check=False,
+    )
+    assert (done.returncode, done.stderr[:6]) == (2, "Error:")
+    assert "room" in done.stderr

@@ -80,3 +80,6 @@ def main() -> None:
     except SameasError as error:
         complain(str(error))
         sys.exit(2)
+    except OSError as error:
+        complain(f"{error}. Check that the disks have room, that of temporary files too.")
+        sys.exit(2)
