@@ -1,6 +1,6 @@
 """Measure extraction: speed, memory, and agreement with `transformers`.
 
-    python benchmarks/extraction.py [--articles N] [--sample N] [--workers N]
+    python -m benchmarks.extraction [--articles N] [--sample N] [--workers N]
 
 The first run installs PyTorch and `transformers` in `.venv-bench`; sameas itself needs neither.
 """
@@ -14,11 +14,11 @@ import shutil
 import subprocess
 import sys
 import tempfile
-import time
 import venv
 from pathlib import Path
-from typing import NamedTuple
 
+from benchmarks.costs import Cost, run
+from benchmarks.labelled_sets import SHARED
 from sameas.documents.chunking import split_sentences
 from sameas.documents.reading import KINDS, read
 from sameas.extract.found import Found
@@ -27,30 +27,13 @@ from sameas.extract.prose import Prose
 from sameas.settings import Settings
 
 ROOT = Path(__file__).resolve().parents[1]
-DATA = Path(os.environ.get("SAMEAS_SHARED", ROOT.parent / "shared")) / "data"
+DATA = SHARED / "data"
 MODEL = Settings().model
 SEED = 0
 
 
-class Cost(NamedTuple):
-    seconds: float
-    cpu_seconds: float
-    peak_megabytes: float
-    """Of the largest process, whether a worker or the main one."""
-
-
 def ingest(folder: Path, store: Path, extractor: str, workers: int) -> tuple[Cost, dict]:
-    command = [Path(sys.executable).with_name("sameas"), "ingest", folder, "--store", store]
-    command += ["--extractor", extractor, "--workers", str(workers), "--json"]
-    start = time.perf_counter()
-    with subprocess.Popen(command, stdout=subprocess.PIPE) as process:
-        report = process.stdout.read()
-        _, status, usage = os.wait4(process.pid, 0)
-    seconds = time.perf_counter() - start
-    if status:
-        sys.exit(f"The ingest with {extractor} failed: {report.decode()}")
-    megabytes = usage.ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10)
-    return Cost(seconds, usage.ru_utime + usage.ru_stime, megabytes), json.loads(report)
+    return run("ingest", folder, "--store", store, "--extractor", extractor, "--workers", workers)
 
 
 def peer_main() -> None:
@@ -168,11 +151,11 @@ def report_ingests(files: list[Path], workers: int, scratch: Path) -> Cost:
         shutil.copy(file, folder)
     costs = {}
     for extractor in ("rules", "ner"):
-        for run in ("full ingest", "nothing changed"):
+        for step in ("full ingest", "nothing changed"):
             cost, counts = ingest(folder, scratch / f"{extractor}.db", extractor, workers)
-            costs[extractor, run] = cost
+            costs[extractor, step] = cost
             print(
-                f"{extractor}, {run}: {cost.seconds:.1f} s ({cost.cpu_seconds:.1f} CPU s), "
+                f"{extractor}, {step}: {cost.seconds:.1f} s ({cost.cpu_seconds:.1f} CPU s), "
                 f"{counts['extracted']} extracted, largest process {cost.peak_megabytes:.0f} MB"
             )
     return costs["ner", "full ingest"]

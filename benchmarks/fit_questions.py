@@ -17,7 +17,7 @@ import numpy as np
 from sklearn.linear_model import LogisticRegression
 
 import sameas
-from benchmarks.labelled_sets import SHARED, LabelledSet
+from benchmarks.labelled_sets import LabelledSet
 from benchmarks.matching import FITTED_ON, options_for, unseen_by_the_weights
 from sameas.matching.questions import chance
 from sameas.operations.review.candidates import Candidates
@@ -31,8 +31,7 @@ class Labels:
     """What each entity really is: the gold entity of most of its mentions."""
 
     def __init__(self, data: LabelledSet, resolved: Iterable[dict]) -> None:
-        lines = (SHARED / "data" / data.name / "gold.jsonl").read_bytes().splitlines()
-        gold = {row["id"]: row["entity"] for row in map(json.loads, lines)}
+        gold = data.labels()
         self.uses: defaultdict[str, Counter] = defaultdict(Counter)
         for row in resolved:
             self.uses[row["entity_id"]][row["name"], gold[row["id"]]] += 1

@@ -1,6 +1,6 @@
 """Prove that an updated store equals a rebuild, and time each step.
 
-    python -m benchmarks.gate [--extractor ner] [--dense] [--articles N]
+    python -m benchmarks.gate [--extractor ner] [--dense] [--articles N] [--keep FILE]
 
 It ingests 90% of the articles, adds the rest, edits 20 and removes 20, then rebuilds in a new
 store, under `pinned` and under `fresh`. It exits 1 unless every exported file and every ranking
@@ -12,14 +12,13 @@ import json
 import random
 import shutil
 import sqlite3
-import subprocess
 import sys
-import time
 from contextlib import closing
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import sameas
+from benchmarks.costs import Cost, run_for_bytes
 from benchmarks.labelled_sets import SHARED
 
 POLICIES = ("pinned", "fresh")
@@ -31,16 +30,13 @@ class Gate:
         self.scratch, self.extractor, self.dense, self.queries = scratch, extractor, dense, queries
         self.folder = scratch / "corpus"
         self.folder.mkdir()
-        self.seconds: dict[tuple[str, str], float] = {}
+        self.costs: dict[tuple[str, str], Cost] = {}
 
     def command(self, store: str, *arguments: object, step: str = "") -> bytes:
-        line = [sys.executable, "-m", "sameas", *map(str, arguments), "--json"]
-        started = time.perf_counter()
-        done = subprocess.run([*line, "--store", self.scratch / store], stdout=subprocess.PIPE)
-        done.check_returncode()
+        cost, output = run_for_bytes(*arguments, "--store", self.scratch / store)
         if step:
-            self.seconds[step, store.split("-")[0]] = time.perf_counter() - started
-        return done.stdout
+            self.costs[step, store.split("-")[0]] = cost
+        return output
 
     def ingest(self, side: str, step: str) -> None:
         for policy in POLICIES:
@@ -73,7 +69,7 @@ class Gate:
             found["dense rankings"] = self.command(store, *search, "--dense")
         return found
 
-    def run(self, articles: list[Path], changes: int) -> bool:
+    def run(self, articles: list[Path], changes: int, keep: Path | None) -> bool:
         rng = random.Random(SEED)
         articles = rng.sample(articles, len(articles))
         cut = len(articles) * 9 // 10
@@ -81,6 +77,8 @@ class Gate:
             for article in batch:
                 shutil.copyfile(article, self.folder / article.name)
             self.ingest("updated", step)
+        if keep:
+            shutil.copyfile(self.scratch / "pinned-updated", keep)
 
         picked = [self.folder / article.name for article in rng.sample(articles, 4 * changes)]
         edited, removed, retracted, purged = (picked[at::4] for at in range(4))
@@ -99,10 +97,10 @@ class Gate:
 
         self.command("pinned-rebuilt", "ledger", "import", self.scratch / "ledger.jsonl")
         self.ingest("rebuilt", "Rebuild")
-        identical = all([self.compare(policy) for policy in POLICIES])  # noqa: C419
+        identical = [self.compare(policy) for policy in POLICIES]
         self.command("pinned-updated", "retract", *retracted, step=f"Retract {changes}")
         self.command("pinned-updated", "purge", *purged, "--yes", step=f"Purge {changes}")
-        return identical
+        return all(identical)
 
     def compare(self, policy: str) -> bool:
         updated, rebuilt = (self.results(f"{policy}-{side}") for side in ("updated", "rebuilt"))
@@ -117,16 +115,14 @@ class Gate:
         return any(rankings) and bool(updated["edges.jsonl"]) and not differing
 
     def print_times(self) -> None:
-        full = self.seconds["Rebuild", "pinned"]
-        first = self.seconds["Ingest 90%", "pinned"] + self.seconds["Add 10%", "pinned"]
-        print("\n| Step | `pinned`, s | Of a full build | `fresh`, s, less extraction |")
-        print("| --- | ---: | ---: | ---: |")
-        for step in dict.fromkeys(step for step, _ in self.seconds):
-            pinned, fresh = (self.seconds.get((step, policy), 0) for policy in POLICIES)
-            print(
-                f"| {step} | {pinned:.1f} | {pinned / full:.1%} | {f'{fresh:.1f}' if fresh else ''} |"
-            )
-        print(f"\nThe full build is the rebuild. The first two steps took {first:.0f} s together.")
+        full = self.costs["Rebuild", "pinned"].seconds
+        print("\n| Step | `pinned`, s | Of the rebuild | Largest process, MB | `fresh`, s |")
+        print("| --- | ---: | ---: | ---: | ---: |")
+        for step in dict.fromkeys(step for step, _ in self.costs):
+            seconds, _, megabytes = self.costs[step, "pinned"]
+            fresh = f"{cost.seconds:.1f}" if (cost := self.costs.get((step, "fresh"))) else ""
+            print(f"| {step} | {seconds:.1f} | {seconds / full:.1%} | {megabytes:.0f} | {fresh} |")
+        print("\nThe times under `fresh` are without extraction.")
 
 
 def main() -> int:
@@ -134,6 +130,7 @@ def main() -> int:
     parser.add_argument("--extractor", default="rules")
     parser.add_argument("--dense", action="store_true", help="also compare embeddings")
     parser.add_argument("--articles", type=int, help="use only this many, the shortest")
+    parser.add_argument("--keep", type=Path, help="save a store of all the articles here")
     options = parser.parse_args()
     data = SHARED / "data" / "multihop"
     articles = sorted(data.glob("corpus/*"), key=lambda file: (file.stat().st_size, file.name))
@@ -142,7 +139,7 @@ def main() -> int:
     articles = articles[: options.articles]
     with TemporaryDirectory() as scratch:
         gate = Gate(Path(scratch), options.extractor, options.dense, data / "queries.jsonl")
-        identical = gate.run(articles, changes=min(20, len(articles) // 10))
+        identical = gate.run(articles, min(20, len(articles) // 10), options.keep)
         gate.print_times()
     return 0 if identical else 1
 

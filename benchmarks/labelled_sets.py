@@ -23,7 +23,7 @@ class Score(NamedTuple):
 
 
 class LabelledSet(NamedTuple):
-    """What a resolver may see. The labels are read only by `score`."""
+    """Its fields are what a resolver may see."""
 
     name: str
     rows: list[Row]
@@ -43,6 +43,11 @@ class LabelledSet(NamedTuple):
     @property
     def sources(self) -> list[str]:
         return sorted({row["source"] for row in self.rows if "source" in row})
+
+    def labels(self) -> dict[str, str]:
+        return {
+            row["id"]: row["entity"] for row in _lines(SHARED / "data" / self.name / "gold.jsonl")
+        }
 
     def score(self, clustering: Clustering) -> Score:
         found = _scorer()["score"](SHARED / "data" / self.name, clustering)

@@ -26,6 +26,10 @@ from sameas.matching.questions import chance
 from sameas.matching.questions.model import Candidate
 from sameas.operations.review.candidates import Candidates
 from sameas.operations.review.questions import AT_A_TIME, Question, next_questions, still_open
+from sameas.operations.run import current
+from sameas.schema import default_schema
+from sameas.schema.types import canonical_types
+from sameas.store.graph import MENTIONS
 from sameas.store.ledger import load_verdicts
 
 PER_HUNDRED = (0, 1, 2, 3, 4, 5, 7.5, 10)
@@ -55,6 +59,19 @@ def by_cosine_alone(store: sameas.Store) -> Asker:
     return ask
 
 
+def as_they_stand(store: sameas.Store, rows: list[dict]) -> list[dict]:
+    with current(store) as tx:
+        found = {
+            (m.document.partition("/")[2], m.name.spelling, m.name.type): m.entity_id
+            for m in MENTIONS.all(tx)
+        }
+    types = canonical_types({row["type"] for row in rows}, default_schema())
+    return [
+        row | {"entity_id": found[row["doc"], " ".join(row["name"].split()), types[row["type"]]]}
+        for row in rows
+    ]
+
+
 def reviewed(
     data: LabelledSet, store: sameas.Store, rows: list[dict], ask: Asker
 ) -> Iterator[Score]:
@@ -72,7 +89,7 @@ def reviewed(
                 store.answer(question, "same" if left == right else "apart")
             except sameas.SameasError:  # An earlier answer in the batch rules it out.
                 continue
-        rows = store.resolve(data.rows, **options_for(data)).rows
+        rows = as_they_stand(store, rows)
         labels, batch = Labels(data, rows), []
         yield data.score({row["id"]: row["entity_id"] for row in rows})
 
@@ -162,9 +179,8 @@ def main() -> None:
         before = found["sameas"][0]
         ours, theirs = (scores[PER_HUNDRED.index(5)] for scores in found.values())
         shown = (f"{score.f1:.3f} ({score.precision:.3f})" for score in (before, ours))
-        print(
-            f"| {name} | {' | '.join(shown)} | {ours.f1 - before.f1:+.3f} | {theirs.f1 - before.f1:+.3f} |"
-        )
+        gains = (f"{score.f1 - before.f1:+.3f}" for score in (ours, theirs))
+        print(f"| {name} | {' | '.join([*shown, *gains])} |")
     if options.plot:
         plot(means, options.plot)
     return None

@@ -1,6 +1,6 @@
 """Recall@10 on `2wiki` and `multihop`, what each part of search adds, and a warm query's time.
 
-    python benchmarks/search.py [--stores FOLDER] [--dense] [--rerank N]
+    python -m benchmarks.search [--stores FOLDER] [--dense] [--rerank N]
 
 A store is ingested only if FOLDER lacks it (`2wiki.db`, `multihop.db`). The weights were tuned on
 the first half of each set's questions in a seeded order, so the second half is given apart.
@@ -8,7 +8,6 @@ the first half of each set's questions in a seeded order, so the second half is 
 
 import argparse
 import json
-import os
 import random
 import runpy
 import time
@@ -20,6 +19,7 @@ from statistics import mean, median, quantiles
 import numpy as np
 
 import sameas
+from benchmarks.labelled_sets import SHARED
 from sameas.evidence import Corpus, Name
 from sameas.graph.citations import cite
 from sameas.graph.model import Edge, Entity, Graph, Mentions
@@ -28,7 +28,6 @@ from sameas.search.ranking import Ranker, build_index
 from sameas.search.terms import terms
 from sameas.store.documents import load_corpus
 
-SHARED = Path(os.environ.get("SAMEAS_SHARED", Path(__file__).parents[2] / "shared"))
 SEED = 0
 
 Method = Callable[[str], list[str]]

@@ -26,7 +26,9 @@ _BITS = 2048
 _STRUCTURE = ("id", "name", "type", "source", "doc", "start", "end")
 
 
-def splink(data: LabelledSet) -> Clustering:
+def splink(data: LabelledSet, threads: int = 1) -> Clustering:
+    """With one thread, its result is the same each time."""
+
     # Equal mentions are one unit, as a repeated name would swamp the training. Records are not.
     def unit(row: Row) -> str:
         if data.folder == "records":
@@ -35,11 +37,13 @@ def splink(data: LabelledSet) -> Clustering:
 
     units = {unit(row): row for row in data.rows}
     columns = sorted({c for row in data.rows for c in row if row[c] and c not in _STRUCTURE})
-    clusters = _cluster(_prepared(units, columns), columns, data.sources)
+    clusters = _cluster(_prepared(units, columns), columns, data.sources, threads)
     return {row["id"]: clusters[unit(row)] for row in data.rows}
 
 
-def _cluster(rows: list[Row], columns: list[str], sources: list[str]) -> dict[str, object]:
+def _cluster(
+    rows: list[Row], columns: list[str], sources: list[str], threads: int
+) -> dict[str, object]:
     linking = len(sources) > 1
     settings = SettingsCreator(
         link_type="link_only" if linking else "dedupe_only",
@@ -56,7 +60,7 @@ def _cluster(rows: list[Row], columns: list[str], sources: list[str]) -> dict[st
         ],
     )
     database = DuckDBAPI()
-    database.duckdb_con.execute("SET threads = 1")
+    database.duckdb_con.execute(f"SET threads = {threads}")
     table = pyarrow.Table.from_pylist(rows)
     parts = {s: table.filter([row["source"] == s for row in rows]) for s in sources}
     inputs = [

@@ -1,7 +1,7 @@
 """The corpus's candidate questions and near misses, worked out once for each state of it."""
 
 import logging
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from functools import cached_property
 from typing import TYPE_CHECKING, TypeVar
 
@@ -28,6 +28,7 @@ log = logging.getLogger(__name__)
 
 # Each is compared with every other, so only the most mentioned entities get a vector.
 MOST_EMBEDDED = 50_000
+_BEST = 2000
 
 T = TypeVar("T")
 
@@ -39,13 +40,18 @@ class Candidates:
         if not 0 < self.floor <= 1:
             raise SameasError(f"A floor of {floor} is no cosine. Give one above 0, and up to 1.")
 
-    def ranked(self) -> list[Candidate]:
+    def ranked(self) -> Iterator[Candidate]:
         """Best first. They take no account of verdicts, so an answer does not outdate them."""
         try:
-            return self._derived("questions", list[Candidate], self._rank)
+            # Kept apart, so that the next question takes as long in any corpus.
+            best = self._derived("best questions", list[Candidate], lambda: self._all[:_BEST])
         except ModelUnavailable as error:
             log.warning("%s Until then, no question comes from meaning.", error)
-            return Candidates(self._store, self._tx, floor=1).ranked()
+            yield from Candidates(self._store, self._tx, floor=1).ranked()
+            return
+        yield from best
+        if len(best) == _BEST:
+            yield from self._all[_BEST:]
 
     def nearest(self) -> Nearest:
         return self._derived("near misses", Nearest, self._find_nearest)
@@ -58,6 +64,10 @@ class Candidates:
     def _derived(self, kind: str, result_type: type[T], compute: Callable[[], T]) -> T:
         store, tx = self._store, self._tx
         return derived(store, tx, kind, result_type, compute, self.floor, despite_verdicts=True)
+
+    @cached_property
+    def _all(self) -> list[Candidate]:
+        return self._derived("questions", list[Candidate], self._rank)
 
     def _rank(self) -> list[Candidate]:
         from sameas.matching.questions.ranking import ranked_candidates

@@ -1,7 +1,7 @@
 """The questions that are still open."""
 
 from collections.abc import Iterable, Iterator
-from itertools import islice
+from itertools import chain, islice
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -66,10 +66,10 @@ def next_questions(
         raise SameasError(f"Cannot list {limit} questions. Give a limit of 0 or more.")
     with store.reading() as tx:
         ledger = load_verdicts(tx)
-        candidates = [*_proposed(ledger), *Candidates(store, tx, floor).ranked()]
+        candidates = chain(_proposed(ledger), Candidates(store, tx, floor).ranked())
         if document is not None:
             names = _names_of_entities_in(tx, find_document(tx, document))
-            candidates = [c for c in candidates if c.left in names or c.right in names]
+            candidates = (c for c in candidates if c.left in names or c.right in names)
         return list(islice(still_open(tx, ledger, candidates, again=again), limit))
 
 
