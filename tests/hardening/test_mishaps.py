@@ -175,6 +175,7 @@ def test_the_store_is_old_or_new_and_a_rerun_finishes(
             assert ended.status == -signal.SIGKILL
         elif ended.status:
             assert ended.status == 2
+            assert ended.errors.startswith("Error: ")
             assert advice in ended.errors
         if not is_file:
             stores.settle()

@@ -75,6 +75,8 @@ def main() -> None:
     notices = logging.getLogger("sameas")
     notices.addHandler(logging.StreamHandler())
     notices.setLevel(logging.INFO)
+    # It warns of its own clean-up after a dropped connection, which the error explains better.
+    logging.getLogger("psycopg").setLevel(logging.ERROR)
     try:
         app(prog_name="sameas")
     except SameasError as error:
