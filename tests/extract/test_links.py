@@ -36,12 +36,17 @@ def links_in(marked):
     ("{tidal drift (TD) model} and {TD model}", "TD model", "tidal drift (TD) model"),
     ("{Orlund Steel Co|o} rose. {Orlund|o} said", "Orlund", "Orlund Steel Co"),
     ("{Orlund|o} is {Orlund Holdings|o}", "Orlund", "Orlund Holdings"),
+    ("Born in {Tarnwick, Ohio|l}, she left {Tarnwick|l}", "Tarnwick", "Tarnwick, Ohio"),
+    ("A {Marauder|o} said the {Marauders|o} won", "Marauders", "Marauder"),
 ])  # fmt: skip
 def test_links(marked, short, full):
     assert links_in(marked) == {short: full}
 
 
 @pytest.mark.parametrize("marked", [
+    pytest.param("{Tarn, Ohio|l}, {Tarn, Iowa|l} and {Tarn|l}", id="two-places"),
+    pytest.param("{College of Tides, Tarn} and the {College of Tides}", id="a-branch"),
+    pytest.param("{Dravec|p} and the {Dravecs|p}", id="a-family"),
     pytest.param("{Milan Dravec|p}, {Olga Dravec|p} and {Dravec|p}", id="two-bearers"),
     pytest.param("{Otis Varga|p}, {Otis Varga Jr.|p} and {Varga|p}", id="two-generations"),
     pytest.param("{Ida Field|p} and {Fields|p}", id="another-surname"),

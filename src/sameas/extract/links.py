@@ -15,6 +15,7 @@ from sameas.matching.names.wordlists import (
     BODIES,
     COMPANY_WORDS,
     INSTITUTIONS,
+    LOCATION,
     ORGANISATION,
     PERSON,
     PLACE_PREFIXES,
@@ -62,6 +63,8 @@ def propose_links(mentions: Sequence[Mention], text: str) -> tuple[LocalLink, ..
         *_defined_inside(distinct),
         *_by_initials(distinct),
         *_by_word(distinct, text),
+        *_placed(distinct),
+        *_plurals(distinct),
     ):
         proposals.setdefault(proposal.short.at, proposal)
     links = {
@@ -162,6 +165,28 @@ def _by_initials(names: Sequence[_Name]) -> Iterator[_Proposal]:
             found = expansions.get("".join(name.words), [])[: _MOST_BEARERS + 1]
             if readings := [full for full in found if _types_agree(name, full)]:
                 yield _Proposal(name, readings, "the initials of one name in this document")
+
+
+def _placed(names: Sequence[_Name]) -> Iterator[_Proposal]:
+    """As in "Leeds, England", which is then "Leeds"."""
+    readings: defaultdict[str, list[_Name]] = defaultdict(list)
+    for name in names:
+        head, _, place = name.spelling.partition(", ")
+        is_place = name.type in (LOCATION, *_VAGUE_TYPES) and not name.parts.legal_forms
+        if is_place and place[:1].isupper() and " of " not in head:
+            readings[head].append(name)
+    for short in names if readings else ():
+        if fulls := [it for it in readings.get(short.spelling, ()) if _types_agree(short, it)]:
+            yield _Proposal(short, fulls, "one name in this document, less where it lies")
+
+
+def _plurals(names: Sequence[_Name]) -> Iterator[_Proposal]:
+    """As in "a Tuareg" and "the Tuaregs". With a person's name, that would be a family."""
+    by_spelling = {(name.spelling, name.type): name for name in names if name.type != PERSON}
+    for (spelling, type), plural in by_spelling.items():
+        one = by_spelling.get((spelling.removesuffix("s"), type), plural)
+        if one is not plural and type and len(one.spelling) > 2 and not spelling.islower():
+            yield _Proposal(plural, [one], "the plural of a name in this document")
 
 
 def _by_word(names: Sequence[_Name], text: str) -> Iterator[_Proposal]:

@@ -35,6 +35,8 @@ from sameas.store.history import latest_version, rewrite_changes
 from sameas.store.ledger import append_entries, load_entries, rewrite_entries
 from sameas.store.past import PastVersion, load_past, replace_past
 from sameas.store.purges import any_unfinished, is_unfinished, note_finished, note_unfinished
+from sameas.store.saved_merges import forget_merges
+from sameas.store.saved_rows import forget_changes
 
 
 class PurgeReport(Struct, frozen=True):
@@ -143,6 +145,7 @@ def _erase(tx: Connection, target: _Target) -> None:
     mentioned = {m.entity_id for m in MEMBERS.all(tx) if m.name.within("") in target.held}
     append_entries(tx, pins_without(tx, target.ids))
     _remove_documents(tx, target)
+    forget_changes(tx, {name.spelling for name in target.only_held})
 
     entries = load_entries(tx)
     rewrite_entries(tx, entries, [None if _retracts(e, target) else e for e in entries])
@@ -170,6 +173,7 @@ def _remove_documents(tx: Connection, target: _Target) -> None:
     replace_documents(tx, target.ids, ())
     delete_unused_evidence(tx)
     forget(tx, target.ids)
+    forget_merges(tx, target.ids)
     past = load_past(tx)
     touched = {v.id for v in past if v.id in target.ids or v.digest in target.digests}
     kept = [v for v in past if v.id in touched - target.ids and v.digest not in target.digests]

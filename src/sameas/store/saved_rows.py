@@ -1,8 +1,10 @@
 """What a change to a user's table overwrote or deleted, so that it can be put back."""
 
+from collections.abc import Iterable
+
 from sqlalchemy import Column, Connection, Integer, Table, Text, func, select
 
-from sameas.store.sql import delete_rows, insert_rows
+from sameas.store.sql import as_json, delete_rows, insert_rows
 from sameas.store.tables import metadata
 
 saved_rows = Table(
@@ -31,3 +33,11 @@ def latest_changes(tx: Connection, source: str, limit: int) -> list[str]:
 
 def delete_change(tx: Connection, change: str) -> None:
     delete_rows(tx, saved_rows.c.change, [change])
+
+
+def forget_changes(tx: Connection, spellings: Iterable[str]) -> None:
+    """Erase the changes that hold any of these names. They can then no longer be undone."""
+    values = [as_json(spelling) for spelling in spellings]
+    rows = tx.execute(select(saved_rows.c.position, saved_rows.c.body)).all()
+    holding = (at for at, body in rows if any(value in body for value in values))
+    delete_rows(tx, saved_rows.c.position, holding)

@@ -3,7 +3,7 @@ from sqlalchemy import select
 
 from sameas import SameasError
 from sameas.store.documents import load_documents
-from sameas.store.saved_merges import forget_merges, saved_merges
+from sameas.store.saved_merges import saved_merges
 from tests.connectors.neo4j.support import ODD
 
 GRAPH = """
@@ -117,12 +117,12 @@ def test_a_merge_that_was_cut_short_after_its_alias_is_finished(store, neo4j, pr
     assert len(neo4j.resolve(store, apply=True).merges) == 1
 
 
-def test_a_saved_node_belongs_to_its_document(store, neo4j, caplog):
+def test_a_saved_node_is_purged_with_its_document(store, neo4j, caplog):
     source = neo4j.resolve(store, apply=True).source
-    with store.writing() as tx:
+    with store.reading() as tx:
         [document] = tx.scalars(select(saved_merges.c.document))
         assert document in load_documents(tx, [source])
-        forget_merges(tx, [document])
+    store.purge(document)
     assert neo4j.resolve(store, restore=True, apply=True).restored == []
     assert "cannot undo: 1" in caplog.text
 

@@ -121,6 +121,16 @@ def test_undo_leaves_a_row_that_has_changed_since(db):
     assert (undone.restored, undone.left, db.names("new")) == (1, 1, ["ibm", "Mine"])
 
 
+def test_a_purged_name_is_erased_from_the_saved_rows(db):
+    db.add("old", "IBM")
+    db.resolve("new", "I.B.M.")
+    saved = "SELECT body FROM sameas.saved_rows"
+    assert "I.B.M." in str(db.sql(saved))
+    store = sameas.open(db.url)
+    store.purge([seen.document for seen in store.show("IBM").sentences if seen.name == "I.B.M."])
+    assert db.sql(saved) == []
+
+
 def test_odd_names_and_uuids_stay_data(db):
     table, name, type = 'Odd "%s" `т`; --', "naïve'\"$1", "ty%pe`'型"
     db.sql(f"""
