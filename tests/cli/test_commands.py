@@ -11,6 +11,7 @@ import pytest
 from typer.main import get_command
 from typer.testing import CliRunner
 
+import sameas
 from sameas.cli import app
 from tests.support import command
 
@@ -57,6 +58,16 @@ def test_every_command_has_help_a_store_and_a_line_in_the_manual(name, found):
     assert "--store" in options or name == "evaluate"
     assert "--json" in options or name in ("serve", "mcp")
     assert [option for option in options if option not in manual] == []
+
+
+def test_the_example_in_the_library_page_runs(tmp_path, monkeypatch, capsys):
+    shutil.copytree(ROOT / "examples", tmp_path / "examples")
+    monkeypatch.chdir(tmp_path)
+    page = (ROOT / "docs/library.md").read_text()
+    exec(re.findall(r"```python\n(.*?)```", page, re.DOTALL)[0], {})
+    assert "rate limiter DEPENDS_ON session store" in capsys.readouterr().out
+    methods = re.findall(r"`(\w+)`", page.partition("| To | Call |")[2].partition("\n\n")[0])
+    assert sorted(methods) == sorted(name for name in vars(sameas.Store) if name[0] != "_")
 
 
 def test_links_in_the_manual_lead_somewhere():
@@ -163,10 +174,10 @@ def test_installed_outside_the_checkout_it_runs_the_main_job(tmp_path, origin):
     shell(
         uv, "pip", "install", "--quiet", "--python", "env", "-c", ROOT / "constraints.txt", package
     )
-    sameas = tmp_path / "env/bin/sameas"
-    assert json.loads(shell(sameas, "ingest", ROOT / "examples/corpus", "--json"))["added"] == 5
-    assert "DEPENDS_ON" in shell(sameas, "show", "session store")
+    installed = tmp_path / "env/bin/sameas"
+    assert json.loads(shell(installed, "ingest", ROOT / "examples/corpus", "--json"))["added"] == 5
+    assert "DEPENDS_ON" in shell(installed, "show", "session store")
     if origin == "wheel":
-        assert "sessions table" in shell(sameas, "questions", "--limit=20")
-        refusal = subprocess.run([sameas, "serve"], cwd=tmp_path, capture_output=True, text=True)
+        assert "sessions table" in shell(installed, "questions", "--limit=20")
+        refusal = subprocess.run([installed, "serve"], cwd=tmp_path, capture_output=True, text=True)
         assert "[web]" in refusal.stderr

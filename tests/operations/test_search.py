@@ -38,7 +38,7 @@ def test_each_clause_gets_its_passage(project):
         **tariffs, bees="Honey bees swarmed.", **{f"b{n}": f"Bees {n}" for n in range(9)}
     )
     query = "Steel import tariffs rose sharply again each quarter, while honey bees swarmed"
-    assert found(project.store, query, limit=6)[-1] == "bees"
+    assert "bees" in found(project.store, query, limit=5)
 
 
 def test_any_alias_finds_all_the_entitys_passages_first(project):

@@ -43,6 +43,11 @@ def test_under_fresh_the_order_of_arrival_does_not_matter(tmp_path):
     assert exports[0] == exports[1]
 
 
+def test_a_spaced_identifier_is_not_taken_for_shouting(project):
+    project.ingest(a="[ISO-27001] [ISO 27001] [ISO27001] [TIDE BANK] [Tide Bank]")
+    assert set(project.entities()) == {"ISO 27001", "Tide Bank"}
+
+
 def test_two_existing_entities_merge_only_when_regrouped(project):
     project.ingest(a="[Ash|org]")
     project.ingest(b="[Birch|org]")

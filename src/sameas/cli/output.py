@@ -89,7 +89,7 @@ def progress_bar(description: str) -> Generator[Callable[[int, int], None]]:
         state = bar.tasks[0]
         if sys.stderr.isatty():
             bar.start()  # Not before there is work, as a download may be showing its own bar.
-        elif state.percentage // 10 > tenths and state.time_remaining:
+        elif state.percentage // 10 > tenths and (state.time_remaining or 0) > 1:
             tenths = int(state.percentage // 10)
             left = remaining.render(state).plain
             typer.echo(f"{description}: {state.percentage:.0f}%, {left} left", err=True)

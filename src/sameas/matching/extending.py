@@ -63,6 +63,7 @@ def extend(
         found = matcher.matches(names)
         joins += _explained(clustering.join_sure(found, matcher), matcher)
         matches += found if doubts or ledger.judgements else ()
+        del matcher, found  # Its index is the largest thing in a run.
     joins += join_judged(clustering, matches, ledger.judgements)
 
     # A name that only a verdict knows stays unpinned until something in the corpus bears it.

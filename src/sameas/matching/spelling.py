@@ -14,7 +14,7 @@ def spelling_rank(name: Name, counts: Mapping[Name, int]) -> tuple[object, ...]:
         -counts.get(name, 0),
         "_" in spelling,
         spelling.count(".") + spelling.count(","),
-        len(words) > 1 and spelling.isupper(),
+        spelling.isupper() and sum(not word.isdigit() for word in words) > 1,
         -len(words),
         -sum(map(str.isalnum, spelling)),
         # Lower case is how a term is written, and how a proper name is mistyped.

@@ -1,7 +1,6 @@
 """Sources, their documents, and the evidence that the documents share."""
 
 from collections.abc import Collection, Iterable, Mapping, Sequence
-from itertools import chain
 from typing import Literal, NamedTuple
 
 import msgspec
@@ -11,7 +10,7 @@ from sqlalchemy import Connection, delete, func, select
 from sameas.evidence import Evidence
 from sameas.store import tables
 from sameas.store.ledger import load_exclusions
-from sameas.store.sql import as_json, delete_rows, insert_rows, select_rows
+from sameas.store.sql import as_json, delete_rows, every_row, insert_rows, select_rows
 
 FILES = "files"
 
@@ -115,8 +114,7 @@ def delete_unused_evidence(tx: Connection) -> None:
 def load_corpus(tx: Connection, only: Iterable[str] | None = None) -> dict[str, Evidence]:
     """The evidence of the given documents, or of all that are not retracted, in order of id."""
     if only is None:
-        retracted = load_exclusions(tx).retracted
-        return _decoded(chain.from_iterable(tx.execute(_WITH_EVIDENCE).partitions(500)), retracted)
+        return _decoded(every_row(tx, _WITH_EVIDENCE), load_exclusions(tx).retracted)
     return _decoded(select_rows(tx, _WITH_EVIDENCE, tables.documents.c.id, only), ())
 
 

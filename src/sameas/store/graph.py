@@ -11,10 +11,11 @@ from sameas.graph.changes import Changes, delta, edge_ends, outlines
 from sameas.graph.model import Edge, Entity, Graph, Member, Mentions, Redirect, Triple
 from sameas.matching.keys import key
 from sameas.store import tables
-from sameas.store.sql import delete_rows, insert_rows, select_rows
+from sameas.store.sql import delete_rows, every_row, insert_rows, select_rows
 
 Part = TypeVar("Part")
 
+_QUICKER_TO_SCAN = 100_000
 _encode = msgspec.json.Encoder().encode
 
 
@@ -34,11 +35,14 @@ class Shelf(Generic[Part]):
         self._columns = columns
 
     def all(self, tx: Connection) -> list[Part]:
-        return [self._decode(body) for body in tx.scalars(select(self.table.c.body))]
+        return [self._decode(body) for (body,) in every_row(tx, select(self.table.c.body))]
 
     def where(self, tx: Connection, column: str, values: Iterable[object]) -> list[Part]:
-        rows = select_rows(tx, select(self.table.c.body), self.table.c[column], values)
-        return [self._decode(row.body) for row in rows]
+        wanted, found_by, body = dict.fromkeys(values), self.table.c[column], self.table.c.body
+        if len(wanted) > _QUICKER_TO_SCAN:
+            rows = every_row(tx, select(found_by, body))
+            return [self._decode(text) for value, text in rows if value in wanted]
+        return [self._decode(text) for (text,) in select_rows(tx, select(body), found_by, wanted)]
 
     def containing(self, tx: Connection, column: str, text: str) -> list[Part]:
         query = select(self.table.c.body).where(

@@ -19,7 +19,7 @@ from sameas.ledger.entries import (
     Verdict,
 )
 from sameas.ledger.state import Ledger
-from sameas.store.sql import as_json, delete_rows, insert_rows
+from sameas.store.sql import as_json, delete_rows, every_row, insert_rows
 from sameas.store.tables import ledger, versions
 
 _decode = msgspec.json.Decoder(Entry).decode
@@ -36,7 +36,7 @@ def _is_one_of(kinds: UnionType) -> ColumnElement[bool]:
 
 def _load(tx: Connection, *conditions: ColumnElement[bool]) -> list[Entry]:
     query = select(ledger.c.body).where(*conditions).order_by(ledger.c.position)
-    return [_decode(body) for body in tx.scalars(query)]
+    return [_decode(body) for (body,) in every_row(tx, query)]
 
 
 def load_entries(tx: Connection, as_of: int | None = None) -> list[Entry]:

@@ -1,7 +1,7 @@
 """Statements over many rows, in batches that any database takes."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import islice
+from itertools import chain, islice
 from typing import Any, TypeVar
 
 import msgspec
@@ -46,6 +46,10 @@ def insert_rows(tx: Connection, table: Table, rows: Iterable[Sequence[object]]) 
 def delete_rows(tx: Connection, column: Column[Any], values: Iterable[object]) -> None:
     for batch in _batches(values):
         tx.execute(delete(column.table).where(column.in_(batch)))
+
+
+def every_row(tx: Connection, query: Select[*tuple[Any, ...]]) -> Iterator[Row[*tuple[Any, ...]]]:
+    return chain.from_iterable(tx.execute(query).partitions(_BATCH // 10))
 
 
 def select_rows(

@@ -109,4 +109,4 @@ def _code(error: DBAPIError) -> int:
 def _configure(connection: sqlite3.Connection, _record: object) -> None:
     # Deleted text must not linger in free pages.
     connection.execute("PRAGMA secure_delete = ON")
-    connection.execute("PRAGMA cache_size = -65536")
+    connection.execute("PRAGMA cache_size = -196608")

@@ -7,7 +7,16 @@ import numpy as np
 from sameas.evidence import Corpus, Name
 from sameas.ledger.naming import Naming
 from sameas.matching.matcher import Census
-from sameas.matching.names.arrays import Column, Floats, Ints, as_pairs, batches, flags, in_threads, logistic
+from sameas.matching.names.arrays import (
+    Column,
+    Floats,
+    Ints,
+    as_pairs,
+    batches,
+    flags,
+    in_threads,
+    logistic,
+)
 from sameas.matching.names.candidates import Candidates
 from sameas.matching.names.certainty import clash
 from sameas.matching.names.features import Pairs
@@ -20,7 +29,8 @@ from sameas.matching.names.weights import Lexicon
 
 PARTNERS = 8
 PLAUSIBLE = 0.04
-BATCH = 20_000
+BATCH = 40_000
+_MEASURED_AT_ONCE = 8192
 _COMPARED = np.dtype([("chance", np.float32), ("agreement", np.float32), ("clash", np.bool_)])
 
 
@@ -58,7 +68,7 @@ class Comparison:
     def __init__(self, index: Index, forest: Forest) -> None:
         self.index = index
         self._forest = forest
-        self._suspects = Suspects(index.forms)
+        self.suspects = Suspects(index.forms)
         size = len(index.forms)
         self._partners = np.full((size, PARTNERS), -1, np.int32)
         self._compared = np.zeros((size, PARTNERS), _COMPARED)
@@ -81,10 +91,11 @@ class Comparison:
         left, right, which = self.index.distinct(left, right)
         compared = np.zeros(len(left), _COMPARED)
         compared["chance"] = left == right
-        for one, other in ((left, right), (right, left)):
-            at, place = np.nonzero(self._partners[one] == other[:, None])
-            compared[at] = self._compared[one[at], place]
-        unknown = list(batches(np.flatnonzero(compared["chance"] == 0), BATCH))
+        for batch in batches(np.arange(len(left)), BATCH):
+            for one, other in ((left[batch], right[batch]), (right[batch], left[batch])):
+                at, place = np.nonzero(self._partners[one] == other[:, None])
+                compared[batch[at]] = self._compared[one[at], place]
+        unknown = list(batches(np.flatnonzero(compared["chance"] == 0), _MEASURED_AT_ONCE))
         measured = in_threads(lambda at: self._measure(left[at], right[at]), unknown)
         for at, results in zip(unknown, measured, strict=True):
             compared[at] = results
@@ -95,7 +106,7 @@ class Comparison:
         chances = logistic(self._forest.log_odds(pairs.columns))
         chances = np.maximum(chances, pairs.agreement, dtype=np.float32)
         at = np.flatnonzero(chances >= PLAUSIBLE)
-        at = at[self._suspects.may_be_vetoed(left[at], right[at])]
+        at = at[self.suspects.may_be_vetoed(left[at], right[at])]
         names = self.index.forms.names
         rows = as_pairs(left[at], right[at])
         chances[at[flags(veto(names[a][0], names[b][0]) for a, b in rows)]] = 0

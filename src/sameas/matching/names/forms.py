@@ -41,8 +41,11 @@ class Forms:
         )
         self.is_inflected = bool(self._stems)
         bearers: defaultdict[str, list[Name]] = defaultdict(list)
+        lower_case: set[str] = set()
         for name in names:
-            bearers[_describe(name, self._stems)].append(name)
+            bearers[description := _describe(name, self._stems)].append(name)
+            if _has_lower_case_end(name):
+                lower_case.add(description)
         descriptions = self._descriptions = sorted(bearers)
         self.names = [bearers[description] for description in descriptions]
         for its_names in self.names:
@@ -50,7 +53,7 @@ class Forms:
         self.row = {name: row for row, its_names in enumerate(self.names) for name in its_names}
 
         fields = "\t".join(descriptions).split("\t") if descriptions else []
-        cores, qualifiers, legal_forms, generations, affixes, capitals, _ = (
+        cores, qualifiers, legal_forms, generations, affixes, capitals, types = (
             fields[at::7] for at in range(7)
         )
         self.legal_form = numbered(legal_forms)
@@ -58,11 +61,11 @@ class Forms:
         self.generation = numbered(generations)
         self.affixes = numbered(affixes)
         self.is_acronym = flags(capitals)
-        self.type = numbered(its_names[0].type for its_names in self.names)
-        self.is_person = flags(its_names[0].type == PERSON for its_names in self.names)
-        self.is_organisation = flags(its_names[0].type == ORGANISATION for its_names in self.names)
-        self.is_place = flags(its_names[0].type == LOCATION for its_names in self.names)
-        self.is_lower_case = flags(any(map(_has_lower_case_end, its)) for its in self.names)
+        self.type = numbered(types)
+        self.is_person, self.is_organisation, self.is_place = (
+            texts(types) == type for type in (PERSON, ORGANISATION, LOCATION)
+        )
+        self.is_lower_case = flags(map(lower_case.__contains__, descriptions))
         self.has_comma = flags("," in its_names[-1].spelling for its_names in self.names)
         self.is_latin = flags(core[0] < "\u0370" for core in cores)
 

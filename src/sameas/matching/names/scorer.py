@@ -58,6 +58,8 @@ class Scorer:
 
         def spokesman(row: int) -> Name:
             bearers = self._forms.names[row]
+            if len(bearers) == 1:
+                return bearers[0]
             return next((name for name in bearers if name in wanted), bearers[0])
 
         matches = [match for row in rows.tolist() for match in self._within_form(row, wanted)]
@@ -85,10 +87,11 @@ class Scorer:
             explained = explain(self._index.pairs(left[at], right[at]), self._model.pair, log_odds)
             for place, lines in zip(at.tolist(), explained, strict=True):
                 reasons[place] = lines
-        return [
-            (objection,) if (objection := veto(*pair)) else lines
-            for pair, lines in zip(pairs, reasons, strict=True)
-        ]
+        suspects = self._comparison.suspects.may_be_vetoed(left, right)
+        for at in np.flatnonzero(suspects).tolist():
+            if objection := veto(*pairs[at]):
+                reasons[at] = (objection,)
+        return reasons
 
     def _rows(self, names: Collection[Name]) -> Ints:
         return ints(self._forms.row[name] for name in names)

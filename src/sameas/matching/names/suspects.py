@@ -4,53 +4,56 @@ from enum import IntEnum
 
 import numpy as np
 
-from sameas.matching.names.arrays import Flags, Ints, ints
+from sameas.matching.names.arrays import Flags, Ints, flags, ints, numbered, spread
 from sameas.matching.names.forms import Forms
 from sameas.matching.names.numerals import SPELLED
-from sameas.matching.names.vetoes import CONTRASTED
-from sameas.matching.names.wordlists import OPPOSITE_PREFIXES
-
-_PREFIXES = tuple({prefix for pair in OPPOSITE_PREFIXES for prefix in pair})
+from sameas.matching.names.vetoes import CONTRASTED, SHARED_ENDING
 
 
 class _Mark(IntEnum):
-    """Something that both names must have for a veto to part them."""
+    """What a veto looks for in both names."""
 
-    NUMBER_OR_LETTER = 1
-    OPPOSABLE_WORD = 2
-    GENERATION = 4
-    LEGAL_FORM = 8
-    QUALIFIER = 16
-    ON_ITS_OWN = 32
-    """Enough if one name has it."""
+    NUMBER = 1
+    GENERATION = 2
+    LEGAL_FORM = 4
+    TITLE = 8
 
 
 class Suspects:
+    """The vetoes that need no mark apply only to names that are equal but for a word or two."""
+
     def __init__(self, forms: Forms) -> None:
+        def in_any_word(values: Ints) -> Ints:
+            return np.bitwise_or.reduceat(values, forms.start) if len(forms) else values
+
+        words: list[str] = forms.vocabulary.words.tolist()
+        is_number = flags(word[0].isdigit() or word in SPELLED for word in words)[forms.words]
         self._type = forms.type
-        by_word = ints(map(_marks_of, forms.vocabulary.words))[forms.words]
-        self._marks: Ints = (
-            (np.bitwise_or.reduceat(by_word, forms.start) if len(forms) else by_word)
-            | _Mark.OPPOSABLE_WORD * (forms.affixes > 0)
+        self._marks = (
+            _Mark.NUMBER * in_any_word(is_number.astype(np.int64))
             | _Mark.GENERATION * (forms.generation > 0)
             | _Mark.LEGAL_FORM * (forms.legal_form > 0)
-            | _Mark.QUALIFIER * (forms.size > forms.core_size)
-            # Vetoes read the words as they were written, and these forms may have changed them.
-            | _Mark.OPPOSABLE_WORD * (forms.is_lower_case | forms.is_inflected)
-            | _Mark.NUMBER_OR_LETTER * (forms.is_lower_case | forms.is_inflected)
-            | _Mark.NUMBER_OR_LETTER * (forms.core_size == 1)
+            | _Mark.TITLE * (forms.affixes > 0)
         )
 
+        has_symbol = ints(word != word.strip("+#*-") for word in words)[forms.words]
+        # Vetoes read the words as they were written, and these forms may have changed them.
+        reworded = forms.is_lower_case | forms.is_inflected | (forms.core_size == 1)
+        self._always = reworded | (in_any_word(has_symbol) > 0)
+
+        owner, place = spread(forms.size)
+        may_differ = flags(
+            (len(word) == 1 and word.islower()) or word in CONTRASTED for word in words
+        )
+        fixed = (place < forms.core_size[owner]) & ~(may_differ[forms.words] | is_number)
+        endings = numbered(word[-SHARED_ENDING:] for word in words)[forms.words]
+        self._outline = in_any_word(fixed * (1 << endings % 63))
+        """A bit for each ending of the other words, which opposites such as "nonlinear" keep."""
+
     def may_be_vetoed(self, left: Ints, right: Ints) -> Flags:
-        a, b = self._marks[left], self._marks[right]
-        marked = (a & b) | ((a | b) & _Mark.ON_ITS_OWN)
-        return (marked > 0) | (self._type[left] != self._type[right])
-
-
-def _marks_of(word: str) -> int:
-    if not word.isalpha():
-        plain_number = word.isdecimal()
-        return _Mark.NUMBER_OR_LETTER if plain_number else _Mark.ON_ITS_OWN
-    counts = (len(word) == 1 and word.islower()) or word in SPELLED
-    opposable = word in CONTRASTED or word.startswith(_PREFIXES)
-    return _Mark.NUMBER_OR_LETTER * counts | _Mark.OPPOSABLE_WORD * opposable
+        return (
+            (self._always[left] | self._always[right])
+            | (self._marks[left] & self._marks[right] > 0)
+            | (self._outline[left] == self._outline[right])
+            | (self._type[left] != self._type[right])
+        )

@@ -37,7 +37,7 @@ class Forest:
     """Finds every tree's leaf at once, without walking the trees.
 
     Each leaf is a bit. A test that sends a row right rules out the leaves on its left, and the row
-    ends in the first leaf that no test rules out. So one look-up for a few features serves all trees.
+    ends in the first leaf that no test rules out. So one look-up serves all trees.
     """
 
     def __init__(self, ensemble: Ensemble) -> None:

@@ -21,6 +21,8 @@ from sameas.matching.names.wordlists import (
 
 _NO_CODES = {"st", "nd", "rd", "th"}.union(word for word in PARTICLES if len(word) > 1)
 CONTRASTED = {word for group in CONTRASTS for word in group}
+SHARED_ENDING = 4
+"""Words that differ by an opposite prefix have at least this many letters after it."""
 _SYMBOL = re.compile(r"[+#*]|-(?!\S)")
 
 
@@ -140,10 +142,10 @@ def _words_are_opposed(a: _Marks, b: _Marks) -> str | None:
 
 
 def _are_opposed(x: str, y: str) -> bool:
-    if x[-4:] != y[-4:] and x not in CONTRASTED:
+    if x[-SHARED_ENDING:] != y[-SHARED_ENDING:] and x not in CONTRASTED:
         return False
     return any(x in group and group.get(y, group[x]) != group[x] for group in CONTRASTS) or any(
-        len(one) >= len(p) + 4 and one.startswith(p) and other == q + one[len(p) :]
+        len(one) >= len(p) + SHARED_ENDING and one.startswith(p) and other == q + one[len(p) :]
         for one, other in ((x, y), (y, x))
         for p, q in OPPOSITE_PREFIXES
     )

@@ -51,7 +51,7 @@ class Vocabulary:
         varied = {word for pair in lexicon.variants for word in pair}
         at = {word: row for row, word in enumerate(words) if word in varied}
         known = [(at[a], at[b]) for a, b in lexicon.variants if a in at and b in at]
-        self._variants = np.sort(ints(min(pair) * len(words) + max(pair) for pair in known))
+        self._variants = np.sort(ints([-1, *(min(p) * len(words) + max(p) for p in known)]))
         self._has_variant = flags(word in varied for word in words)
 
     def relate(self, left: Ints, right: Ints) -> tuple[Ints, Floats]:
@@ -64,7 +64,8 @@ class Vocabulary:
         listed = np.flatnonzero(self._has_variant[left] & self._has_variant[right])
         a, b = left[listed], right[listed]
         codes = np.minimum(a, b) * len(self.words) + np.maximum(a, b)
-        variants = listed[np.isin(codes, self._variants)]
+        known = self._variants.take(np.searchsorted(self._variants, codes), mode="clip")
+        variants = listed[known == codes]
         likeness[variants] = np.maximum(likeness[variants], Likeness.VARIANT)
         return likeness, similarity
 

@@ -20,13 +20,15 @@ from sameas.operations.tables.columns import Layout
 from sameas.settings import Redaction
 from sameas.store.documents import Document
 
+Place = tuple[str, Mention] | None
+"""A row's document and mention. None for a row without a name."""
+
 
 class TableEvidence(NamedTuple):
     """Ids here lack the source's name, since which source a table is depends on them."""
 
     documents: dict[str, Evidence]
-    places: list[tuple[str, Mention] | None]
-    """The document and the mention of each row. None for a row without a name."""
+    places: list[Place]
 
     def under(self, source: str) -> dict[str, Evidence]:
         return {f"{source}/{id}": evidence for id, evidence in self.documents.items()}
@@ -41,7 +43,7 @@ def as_mentions(
     table: Table, layout: Layout, texts: Mapping[str, str], kinds: Collection[Redaction]
 ) -> TableEvidence:
     """Rows that share a `doc` are one document. Without one, each name is its own."""
-    places: list[tuple[str, Mention] | None] = []
+    places: list[Place] = []
     by_document: defaultdict[str, list[Mention]] = defaultdict(list)
     for mention, doc in zip(
         _mentions(table, layout, kinds), _cells(table, layout.doc), strict=True

@@ -1,6 +1,6 @@
 """A run over a table, in a store or without one."""
 
-from collections.abc import Iterable, Mapping, Set
+from collections.abc import Iterable, Mapping, Sequence, Set
 from pathlib import Path
 from typing import NamedTuple
 
@@ -17,7 +17,7 @@ from sameas.operations.handing_in import settings_for_handing_in, stage
 from sameas.operations.judging import Judged, Judging, consult
 from sameas.operations.run import schema_in
 from sameas.operations.sources import guard_removals, source_for
-from sameas.operations.tables.evidence import TableEvidence
+from sameas.operations.tables.evidence import Place, TableEvidence
 from sameas.operations.tables.request import ColumnRole, Request
 from sameas.schema import Schema, default_schema
 from sameas.schema.types import canonical_types, with_canonical_types
@@ -52,7 +52,8 @@ def resolve_alone(request: Request, settings: Settings) -> Outcome:
     schema, ledger = default_schema(), Ledger()
     corpus = with_canonical_types(rows.under(_IN_MEMORY), schema)
     graph = build(corpus, decide(corpus, ledger, settings.policy).pins, ledger)
-    return Outcome(_row_entities(rows, _IN_MEMORY, graph.mentions, graph.entities, schema), roles)
+    entities = _row_entities(rows.places, _IN_MEMORY, graph.mentions, graph.entities, schema)
+    return Outcome(entities, roles)
 
 
 def resolve_in_store(
@@ -79,18 +80,19 @@ def resolve_in_store(
             kept = {place[1].spelling for place in rows.places if place}
             kept.update(found.name.spelling for found in earlier if found.document in corpus)
             guard_removals(source, len(had - kept), len(had), "names")
-        update = stage(tx, source, corpus, settings)
+        update, places = stage(tx, source, corpus, settings), rows.places
+    del rows, corpus  # The run reads them from the store, and a large table needs the room.
 
     judged = judging and consult(store, update, judging)
     with store.writing() as tx:
         version, changes = commit(tx, update)
         schema = schema_in(tx)
-        mentions = MENTIONS.where(tx, "document", corpus)
+        mentions = MENTIONS.where(tx, "document", update.after)
         entities = entities_by_id(tx, (found.entity_id for found in mentions)).values()
 
     touched = {m.entity_id for m in (*earlier, *mentions) if m.document in changes.documents}
     return Outcome(
-        _row_entities(rows, source.name, mentions, entities, schema),
+        _row_entities(places, source.name, mentions, entities, schema),
         roles,
         version.number,
         source.name,
@@ -131,7 +133,7 @@ def _marks(corpus: Corpus) -> set[tuple[object, ...]]:
 
 
 def _row_entities(
-    rows: TableEvidence,
+    places: Sequence[Place],
     source: str,
     mentions: Iterable[Mentions],
     entities: Iterable[Entity],
@@ -139,8 +141,8 @@ def _row_entities(
 ) -> list[Ref | None]:
     refs = {entity.id: entity.ref for entity in entities}
     found = {(m.document, m.name.spelling, m.name.type): refs[m.entity_id] for m in mentions}
-    types = canonical_types({place[1].type for place in rows.places if place}, schema)
+    types = canonical_types({place[1].type for place in places if place}, schema)
     return [
         place and found.get((f"{source}/{place[0]}", place[1].spelling, types[place[1].type]))
-        for place in rows.places
+        for place in places
     ]
