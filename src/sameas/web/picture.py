@@ -9,6 +9,7 @@ from sameas.operations.show import EntityView
 
 _MOST = 12
 _WIDTH, _HEIGHT = 270, 150
+_LETTER, _CLEARANCE = 10.5, 22
 
 
 class Spoke(NamedTuple):
@@ -17,6 +18,11 @@ class Spoke(NamedTuple):
     direction: Literal["out", "in", "beside"]
     x: float
     y: float
+
+    def start(self, centre: str) -> float:
+        """How far along it begins, so that it clears the name in the middle."""
+        half_width = _LETTER * len(centre) / 2 + 12
+        return min(half_width / max(abs(self.x), 1), _CLEARANCE / max(abs(self.y), 1))
 
 
 def lay_out(view: EntityView, beside: Sequence[Ref]) -> list[Spoke]:

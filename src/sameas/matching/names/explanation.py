@@ -63,11 +63,11 @@ def _shared_words(row: _Row, _: float) -> str:
     return f"{_count(row('equal words'), 'word')} in common"
 
 
-def _rarity(row: _Row, _: float) -> str:
+def _rarity(row: _Row, weight: float) -> str:
     if not row("shared weight"):
         return "no rare word in common"
     if row("rarest shared word here") > _RARE:
-        return "the shared words are not rare enough to tell much"
+        return f"the shared words are {'not everyday ones' if weight > 0 else 'common here'}"
     return "few other names here have the same words"
 
 
