@@ -31,7 +31,8 @@ def ranked_candidates(pairs: Pairs, answers: Answers) -> list[Candidate]:
         score = chances[at]
         if rows in pairs.best:
             match = pairs.best[rows][0]
-            score = match.score if match.left.scope else score
+            # The chance model is fitted on names, and on hardly any sure pairs: those have joined.
+            score = match.score if match.left.scope or match.sure else score
             if answer := answers.get(pair(match.left, match.right)):
                 reasons.append(f"the judge said: {answer}")
                 score *= _JUDGED_DIFFERENT if answer == "different" else 1
