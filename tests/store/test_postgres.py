@@ -151,6 +151,19 @@ def test_the_password_is_never_shown_or_kept(postgres, tmp_path):
 
 
 @pytest.mark.parametrize(
+    ("verb", "url"),
+    [
+        ("status", "postgresql://ida:hush@/app?host=."),
+        ("ingest", "postgresql://ida:hush@/app?host=."),
+        ("resolve", "user=ida password=hush"),
+    ],
+)
+def test_a_url_in_the_wrong_place_is_quoted_without_its_password(tmp_path, verb, url):
+    done = command(verb, url, cwd=tmp_path)
+    assert (done.returncode, "ida" in done.stderr, "hush" in done.stderr) == (2, True, False)
+
+
+@pytest.mark.parametrize(
     ("url", "cause"),
     [
         ("postgresql://ida:hush@/postgres?host={down}", "server is running"),
@@ -158,6 +171,8 @@ def test_the_password_is_never_shown_or_kept(postgres, tmp_path):
         ("postgresql://ida:hush@/postgres?host={up}", "password authentication failed"),
         ("postgresql://postgres:hush@/typo?host={up}", '"typo" does not exist'),
         ("postgresql://ida:x@hush@/postgres?host={down}", "write @ as %40"),
+        ("postgresql://:5432/postgres?host={down}&user=ida@work&password=hush", "write @ as %40"),
+        ("postgresql://ida@/postgres?host={down}&PASSWORD=hush", "invalid connection option"),
         ("postgresql://ida:hush/postgres?host={down}", "not of the form"),
         ("mysql://ida:hush@/db?host={down}", "SQLite file, or a URL"),
         ("host={down} password=hush", "SQLite file, or a URL"),

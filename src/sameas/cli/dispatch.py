@@ -3,7 +3,10 @@
 from pathlib import Path
 from typing import Any
 
+from typer import TyperException
 from typer.core import TyperGroup
+
+from sameas.cli.output import without_passwords
 
 _FLAGS = (
     *("--json", "--no-store", "--dry-run", "--apply", "--all", "--allow-removals"),
@@ -12,6 +15,13 @@ _FLAGS = (
 
 
 class Commands(TyperGroup):
+    def invoke(self, ctx: Any) -> Any:
+        try:
+            return super().invoke(ctx)
+        except TyperException as error:
+            error.message = without_passwords(error.message)
+            raise
+
     def resolve_command(self, ctx: Any, args: list[str]) -> Any:
         if args[:1] == ["resolve"] and (kind := _kind_of_source(args[1:])):
             return "resolve", self.commands[f"resolve-{kind}"], args[1:]

@@ -17,6 +17,8 @@ Report = TypeVar("Report")
 
 MOST_LINES = 20
 _CONTROL = re.compile(r"[\x00-\x09\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
+# As a path, a URL loses a slash. Our own messages show the form of a URL, with "PASSWORD".
+_PASSWORD = re.compile(r"(:/+[^/:\s]*:)(?!PASSWORD@)\S+(?=@)|(password=)[^\s&]+")
 
 
 def plain(text: object) -> str:
@@ -27,8 +29,13 @@ def say(text: object = "", *, bold: bool = False, dim: bool = False) -> None:
     typer.secho(plain(text), bold=bold or None, dim=dim or None)
 
 
+def without_passwords(message: str) -> str:
+    """A URL that was typed in the wrong place is quoted like any other argument."""
+    return _PASSWORD.sub(r"\1\2***", message)
+
+
 def complain(message: str) -> None:
-    typer.secho(plain(f"Error: {message}"), fg="red", err=True)
+    typer.secho(plain(f"Error: {without_passwords(message)}"), fg="red", err=True)
 
 
 def report(result: Report, as_json: bool, render: Callable[[Report], None]) -> None:

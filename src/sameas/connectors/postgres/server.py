@@ -1,5 +1,6 @@
 """Reaching a server, in ways that also work through a transaction pooler."""
 
+import re
 from hashlib import blake2b
 from typing import Any
 
@@ -9,7 +10,8 @@ from sqlalchemy.exc import ArgumentError
 from sameas.errors import MissingExtra, SameasError
 
 _FORM = "postgresql://USER:PASSWORD@HOST:PORT/DATABASE"
-_SECRETS = ("password", "sslpassword")
+# All before such an @ would be read as the login, and a password after it as the host.
+_AT_IN_A_PARAMETER = re.compile(r"\?\w+=.*@")
 _LONGEST_IDENTIFIER = 63
 
 # By SQLSTATE, or by its class.
@@ -64,13 +66,16 @@ def _parse(location: str) -> URL:
         url = make_url(location)
     except (ArgumentError, ValueError):
         url = None
-    if url is None or location.count("@") > 1:
-        raise SameasError(f"That URL is not of the form {_FORM}. In a password, write @ as %40.")
+    if url is None or location.count("@") > 1 or _AT_IN_A_PARAMETER.search(location):
+        raise SameasError(
+            f"That URL is not of the form {_FORM}. "
+            "In a user name or password, write @ as %40 and ? as %3F."
+        )
     return url
 
 
 def _printable(url: URL) -> str:
-    query = url.difference_update_query(_SECRETS).query
+    query = {name: value for name, value in url.query.items() if "password" not in name.lower()}
     bare = URL.create("postgresql", url.username, None, url.host, url.port, url.database, query)
     return bare.render_as_string().replace("%2F", "/")
 
