@@ -164,6 +164,12 @@ def test_8_aliases_apply_first_and_are_not_existing_canonicals(db):
     assert db.names("old") == ["Kubernetes", "k8s"]
 
 
+def test_8_an_alias_with_a_blank_canonical_blanks_no_name(db):
+    db.sql("CREATE TABLE entity_aliases (alias text, canonical text)")
+    db.sql("INSERT INTO entity_aliases VALUES ('Quillon', ''), ('IBM', ' '), ('Acme', NULL)")
+    assert db.resolve("a", "Quillon", "IBM", "Acme") == ["Quillon", "IBM", "Acme"]
+
+
 def test_9_a_name_that_matches_nothing_is_not_written(db):
     db.add("old", "IBM")
     db.add("new", "  Quillon\tworks ", "", None, "IBM")

@@ -9,7 +9,11 @@ class Aliases:
     """Those of one tenant, over those of none. An alias also holds in another letter case."""
 
     def __init__(self, rows: Iterable[tuple[str | None, str, str]], tenant: str) -> None:
-        ours = sorted((bool(whose), *pair) for whose, *pair in rows if whose in (None, tenant))
+        ours = sorted(
+            (bool(whose), alias, canonical)
+            for whose, alias, canonical in rows
+            if whose in (None, tenant) and canonical.strip()
+        )
         self._exact = {alias: canonical for _, alias, canonical in ours}
         self._folded = {alias.casefold(): canonical for _, alias, canonical in ours}
         self._canonicals = set(self._exact.values())
