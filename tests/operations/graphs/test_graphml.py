@@ -1,4 +1,5 @@
 import json
+import re
 
 import pytest
 
@@ -48,6 +49,29 @@ def test_nodes_and_edges_are_merged_with_nothing_lost(tmp_path, default, weights
     assert sorted(edge["weight"] for edge in edges if "weight" in edge) == weights
     assert {"type": "OWNS"} in edges
     assert {end for link in result.links for end in link[:2]} <= result.node_values().keys()
+
+
+def test_an_attribute_with_a_key_for_each_type_of_value_is_one_attribute(tmp_path):
+    def edge(source, key, weight):
+        return f'<edge source="{source}" target="Oslo"><data key="{key}">{weight}</data></edge>'
+
+    file, out = tmp_path / "g.graphml", tmp_path / "o.graphml"
+    file.write_text(
+        '<graphml><key id="f" for="edge" attr.name="weight" attr.type="double"/>'
+        '<key id="i" for="edge" attr.name="weight" attr.type="long"/>'
+        '<graph><node id="Acme"/><node id="ACME"/><node id="Oslo"/>'
+        f"{edge('Acme', 'i', 1)}{edge('ACME', 'f', 0.5)}</graph></graphml>"
+    )
+    resolve_graph(None, file, out)
+    assert re.findall("<data.*</data>", out.read_text()) == ['<data key="f">1.5</data>']
+
+
+def test_a_file_path_with_a_comma_stays_whole(tmp_path):
+    paths = {"Acme": "Sales, 2024.pdf", "ACME": "Staff, 2024.pdf"}
+    file = write_graphml(tmp_path / "g.graphml", {n: {"file_path": p} for n, p in paths.items()})
+    resolve_graph(None, file, tmp_path / "o.graphml")
+    [node] = GraphML(tmp_path / "o.graphml").node_values().values()
+    assert set(node["file_path"].splitlines()) == set(paths.values())
 
 
 def test_what_is_not_understood_is_kept(tmp_path):

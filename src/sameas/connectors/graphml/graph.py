@@ -34,8 +34,8 @@ class GraphML:
         self._link_description = self._usual("edge", _DESCRIPTIONS) or "description"
         uses_sep = any(SEP in (data.text or "") for data in self._xml.all("data"))
         self.separators = {
-            **dict.fromkeys(_DESCRIPTIONS, SEP if uses_sep else "\n"),
             **dict.fromkeys(_SOURCES, SEP if uses_sep else ","),
+            **dict.fromkeys((*_DESCRIPTIONS, "file_path"), SEP if uses_sep else "\n"),
             "keywords": ",",
         }
         """The attributes that a merge unites. Of any other, the node that stays keeps its own."""
