@@ -31,4 +31,5 @@ def test_an_unknown_name_is_scored_and_not_recorded(project):
     assert lookup(project.store, variant, "org", score=False) is None
     assert lookup(project.store, "Apex 3", "product") is None
     assert lookup(project.store, " ") is None
+    assert lookup(project.store, "\udce9") is None
     assert project.ledger().read_bytes() == ledger

@@ -44,7 +44,8 @@ def lookup(
 
 def as_names(tx: Connection, spellings: Iterable[str], type: str | None) -> dict[str, Name]:
     type = canonical_types([type], schema_in(tx))[type] if type else UNTYPED
-    return {spelling: Name(" ".join(spelling.split()), type) for spelling in spellings}
+    # A lone surrogate, left by text in another encoding, is something that no store can hold.
+    return {s: Name(" ".join(s.encode(errors="replace").decode().split()), type) for s in spellings}
 
 
 def would_be(tx: Connection, names: Collection[Name]) -> dict[Name, Ref]:
