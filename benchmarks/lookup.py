@@ -1,12 +1,11 @@
 """Measure `lookup` for known names and aliases, in a store of real names.
 
-python benchmarks/lookup.py [--names N] [--store STORE]
+python -m benchmarks.lookup [--names N] [--store STORE]
 """
 
 import argparse
 import gzip
 import json
-import os
 import random
 import statistics
 import tempfile
@@ -15,9 +14,7 @@ from itertools import islice
 from pathlib import Path
 
 import sameas
-from sameas.operations.lookup import lookup
-
-SHARED = Path(os.environ.get("SAMEAS_SHARED", Path(__file__).parents[2] / "shared"))
+from benchmarks.labelled_sets import SHARED
 
 
 def main() -> None:
@@ -35,13 +32,13 @@ def main() -> None:
         wall, cpu = [], []
         for row in random.Random(0).sample(resolved, min(1000, len(resolved))):
             started = time.perf_counter(), time.process_time()
-            found = lookup(store, row["name"], row["type"])
+            found = store.lookup(row["name"], row["type"])
             wall.append(time.perf_counter() - started[0])
             cpu.append(time.process_time() - started[1])
             assert found is not None
             assert found.id == row["entity_id"]
         started = time.process_time()
-        lookup(store, "A name that nobody has")
+        store.lookup("A name that nobody has")
         unknown = time.process_time() - started
 
     for clock, seconds in {"wall": wall, "CPU": cpu}.items():

@@ -1,6 +1,6 @@
 """Resolve 855,736 names, beside RapidFuzz and Splink, and then add 1,000.
 
-    python -m benchmarks.many_names [full] [peers] [mixed] [--rows N]
+    python -m benchmarks.many_names [full] [peers] [mixed] [records] [--rows N]
 
 `peers` needs Splink: pip install splink. Every side may use every core.
 """
@@ -28,10 +28,12 @@ from sameas.ledger.naming import name_mentions
 from sameas.ledger.state import Ledger
 from sameas.matching.names.comparison import Index
 from sameas.matching.names.weights import load_model
+from tests.matching.records.tables import customers
 
 SEED = 0
 ADDED = 1000
 BESIDE_SPLINK = 100_000
+RECORDS = 50_000
 _SAMPLED_ROWS = 8192
 
 
@@ -103,6 +105,16 @@ def mixed(rows: list[Row], _scratch: Path) -> None:
         print(f"| {data.name} | {kept[data.name]:.1%} | {shown} |")
 
 
+def records(_rows: list[Row], scratch: Path) -> None:
+    """Made-up customers, with namesakes, and with duplicates that have slips, gaps and changes."""
+    rows = customers(RECORDS)
+    given = [{column: cell for column, cell in row.items() if column != "is"} for row in rows]
+    cost = resolve(given, scratch / "customers.jsonl", "--store", scratch / "d.db")
+    resolved = map(json.loads, (scratch / "customers.out.jsonl").read_bytes().splitlines())
+    labelled = [found | {"entity": row["is"]} for found, row in zip(resolved, rows, strict=True)]
+    print(f"{RECORDS:,} records into a store: {cost}; {sameas.evaluate(labelled).pairwise}")
+
+
 def _within(data: LabelledSet, row: Row) -> Row:
     return row | {column: f"{data.name}/{row[column]}" for column in ("id", "doc")}
 
@@ -128,7 +140,7 @@ def _found(index: Index, pairs: set[tuple[Name, Name]]) -> set[tuple[Name, Name]
 
 
 def main() -> None:
-    parts = {part.__name__: part for part in (full, peers, mixed)}
+    parts = {part.__name__: part for part in (full, peers, mixed, records)}
     parser = argparse.ArgumentParser(prog="python -m benchmarks.many_names", description=__doc__)
     parser.add_argument("parts", nargs="*", default=list(parts))
     parser.add_argument("--rows", type=int, help="use only the first of the names")

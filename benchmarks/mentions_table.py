@@ -20,6 +20,7 @@ from pathlib import Path
 
 import psycopg
 
+from benchmarks.labelled_sets import SHARED
 from sameas.evidence import Evidence, Mention, Name
 from sameas.ledger.entries import Founding
 from sameas.ledger.overlay import Overlay
@@ -30,7 +31,6 @@ from sameas.schema import default_schema
 from sameas.schema.types import canonical_types
 from tests.postgres import running_server, sql
 
-SHARED = Path(os.environ.get("SAMEAS_SHARED", Path(__file__).parents[2] / "shared"))
 RUN = 1000
 
 

@@ -1,18 +1,18 @@
 """Measure the default patterns on Re-DocRED, given its entities.
 
-    python benchmarks/relations.py [--by-type]
+    python -m benchmarks.relations [--by-type]
 
 The patterns were developed on one seeded half of the documents; the other half was only measured.
 """
 
 import argparse
 import json
-import os
 import random
 from collections import Counter, defaultdict
 from pathlib import Path
 from typing import NamedTuple
 
+from benchmarks.labelled_sets import SHARED
 from sameas.documents.chunking import split_sentences
 from sameas.extract.found import Found, longest_first
 from sameas.extract.patterns import compile_patterns
@@ -20,8 +20,7 @@ from sameas.extract.prose import Prose
 from sameas.extract.relations import find_relations
 from sameas.schema import default_schema
 
-ROOT = Path(__file__).resolve().parents[1]
-DATA = Path(os.environ.get("SAMEAS_SHARED", ROOT.parent / "shared")) / "data"
+DATA = SHARED / "data"
 SEED = 0
 
 NAMES = {"PER": "person", "ORG": "organisation", "LOC": "location", "MISC": "other"}

@@ -1,7 +1,6 @@
 """Fit the name scorer on the sets whose licences allow it. One seed gives one file."""
 
 import argparse
-import os
 import random
 from collections import Counter, defaultdict
 from pathlib import Path
@@ -11,6 +10,7 @@ import numpy as np
 from benchmarks.fit_scorer.boosting import Examples, boost
 from benchmarks.fit_scorer.corpora import PROSE_SETS, Sample, parts_of, read_sets
 from benchmarks.fit_scorer.lexicon import Lexicons, Tally
+from benchmarks.labelled_sets import SHARED
 from sameas.ledger.naming import name_mentions
 from sameas.ledger.state import Ledger
 from sameas.matching.names.arrays import Column, Flags, Ints, flags
@@ -19,7 +19,6 @@ from sameas.matching.names.rivals import rival_columns
 from sameas.matching.names.trees import Forest
 from sameas.matching.names.weights import OVERRIDE, SHIPPED, Lexicon, Weights
 
-SHARED = Path(os.environ.get("SAMEAS_SHARED", Path(__file__).parents[3] / "shared"))
 _PAIR_TREES = 160
 _RIVAL_TREES = 64
 _DISTANT_PAIRS_KEPT = 0.12
