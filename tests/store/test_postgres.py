@@ -120,6 +120,23 @@ def test_a_copy_there_and_back_keeps_graph_ledger_and_history(postgres, tmp_path
         assert "alpha" in first.entities()
 
 
+@pytest.mark.slow
+def test_a_purge_leaves_no_trace_in_the_files_of_the_database(postgres, tmp_path):
+    url = postgres.new_database()
+    project = Project(tmp_path, url)
+    project.ingest(a="[Ash]", secret="[Zorblax] uses [Ash].")
+
+    def files_with_the_name():
+        sql(url, "CHECKPOINT")
+        files = (postgres.folder / "data/base" / str(oid)).iterdir()
+        return [file.name for file in files if b"zorblax" in file.read_bytes().lower()]
+
+    [(oid,)] = sql(url, "SELECT oid FROM pg_database WHERE datname = current_database()")
+    assert files_with_the_name()
+    project.store.purge("secret.md")
+    assert files_with_the_name() == []
+
+
 def test_a_copy_overwrites_nothing(project, tmp_path):
     project.ingest(a="[Ash]")
     other = filled(Project(tmp_path / "other"))
