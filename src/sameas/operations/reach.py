@@ -35,7 +35,7 @@ from sameas.matching.extending import has_new_names
 from sameas.operations.finding import members_around
 from sameas.schema import Schema
 from sameas.schema.types import with_canonical_types
-from sameas.store.documents import load_in_graph
+from sameas.store.documents import ids_with_more_than_a_name, load_corpus, load_in_graph
 from sameas.store.graph import EDGES, MEMBERS, MENTIONS, entities_by_id, index_key
 from sameas.store.ledger import load_verdicts
 
@@ -66,12 +66,16 @@ class Reach:
                 return None
         return Reach(tx, schema, verdicts, set(documents), set())._with(lines)
 
-    @property
-    def judged_documents(self) -> set[str]:
-        return {name.scope for name in self.verdicts.judged_names() if name.scope}
-
     def has_new_names(self) -> bool:
-        return has_new_names(self._pins, self._corpus, self._ledger)
+        return has_new_names(self._pins, self._corpus, self._ledger) or self._has_waiting_equals()
+
+    def corpus_to_decide_on(self) -> Corpus:
+        """Less the bare names of other documents, unless their counts could tip a vote on types."""
+        if any(evidence.guessed_types for evidence in self._corpus.values()):
+            return with_canonical_types(load_corpus(self.tx), self.schema)
+        judged = (name.scope for name in self.verdicts.judged_names() if name.scope)
+        ids = {*ids_with_more_than_a_name(self.tx), *self.documents, *judged}
+        return with_canonical_types(load_in_graph(self.tx, ids), self.schema)
 
     def with_pins(self, pins: Sequence[Pin]) -> "Reach":
         return replace(self._with(pins), new_pins={pin.name: pin for pin in pins})
@@ -99,6 +103,12 @@ class Reach:
         names = {name for line in lines for name in names_in(line)}
         scopes = {name.scope for name in names if name.scope}
         return replace(self, documents={*self.documents, *scopes}, names={*self.names, *names})
+
+    def _has_waiting_equals(self) -> bool:
+        """A name that only a verdict knows has no pin, and joins by its key as soon as it may."""
+        judged = {index_key(name.spelling) for name in self.verdicts.judged_names()}
+        keys = judged and judged & {index_key(m.name.spelling) for m in self._stored.members}
+        return any(not (m.pin or m.name.scope) for m in MEMBERS.where(self.tx, "key", keys))
 
     @cached_property
     def _corpus(self) -> Corpus:

@@ -21,12 +21,7 @@ from sameas.schema.parsing import parse_schema
 from sameas.schema.types import with_canonical_types
 from sameas.settings import Policy, Settings
 from sameas.store.database import Database
-from sameas.store.documents import (
-    count_documents,
-    ids_with_more_than_a_name,
-    load_corpus,
-    load_in_graph,
-)
+from sameas.store.documents import count_documents, load_corpus
 from sameas.store.graph import write_graph
 from sameas.store.history import Totals, Version, add_version, latest_version
 from sameas.store.ledger import (
@@ -101,14 +96,11 @@ def _build_what_changed(tx: Connection, last: Version, documents: Delta[str]) ->
     few = len(documents) <= max(_ALWAYS_FEW, last.totals.documents // 5)
     if not (few and last.number and last.settings.policy is Policy.PINNED):
         return None
-    schema = schema_in(tx)
-    reach = Reach.of(tx, schema, documents, entries_after(tx, last.ledger_position))
+    reach = Reach.of(tx, schema_in(tx), documents, entries_after(tx, last.ledger_position))
     if reach is None:
         return None
     if reach.has_new_names():
-        ids = {*ids_with_more_than_a_name(tx), *reach.documents, *reach.judged_documents}
-        corpus = with_canonical_types(load_in_graph(tx, ids), schema)
-        new = decide(corpus, Ledger(load_entries(tx)), Policy.PINNED).new
+        new = decide(reach.corpus_to_decide_on(), Ledger(load_entries(tx)), Policy.PINNED).new
         append_entries(tx, new)
         reach = reach.with_pins(new)
     if (rebuilt := reach.rebuild()) is None:
