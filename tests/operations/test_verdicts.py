@@ -196,3 +196,46 @@ def test_a_damaged_ledger_is_refused(project, tmp_path, lines, cause):
     (tmp_path / "bad.jsonl").write_text(lines)
     with pytest.raises(SameasError, match=cause):
         project.store.import_ledger(tmp_path / "bad.jsonl")
+
+
+@pytest.mark.parametrize("name", ["US", "Us"])
+def test_an_apart_survives_a_split_of_the_name_that_it_was_said_of(project, name):
+    project.ingest(a="[US|org] [US|org] [Us|org] [Elm|org]")
+    apart = project.store.separate("Us", "Elm")
+    project.store.split("US", names=["Us"])
+    with pytest.raises(SameasError, match=apart.verdict):
+        project.store.merge("Elm", name)
+
+
+@pytest.mark.parametrize("given", ["docs/b.md", "b.md", "{folder}/b.md"])
+def test_a_split_takes_a_document_in_any_form(project, store, given):
+    store.split("Cedar", documents=[given.format(folder=project.folder)])
+    with pytest.raises(SameasError, match=r"any of 2 entities(?s:.*), in docs/b\.md"):
+        store.show("Cedar")
+
+
+def test_a_run_says_when_a_file_moves_away_from_its_verdicts(project, store, caplog):
+    store.split("Cedar", documents=["b.md"])
+    for old, new in ("ac", "bd"):
+        (project.folder / f"{old}.md").rename(project.folder / f"{new}.md")
+    project.ingest()
+    (warning,) = caplog.messages
+    assert warning.startswith("docs/b.md is now docs/d.md")
+
+
+def test_asking_for_what_is_ignored_names_the_verdict(project, store):
+    store.merge("Ash", "Birch")
+    ignored = store.ignore("Ash")
+    with pytest.raises(SameasError, match=f"is ignored.*sameas undo {ignored.verdict}"):
+        store.show("birch")
+
+
+def test_a_ledger_is_not_exported_onto_a_folder(project, store):
+    with pytest.raises(SameasError, match="docs is a folder"):
+        store.export_ledger(project.folder)
+
+
+def test_no_name_is_held_apart_from_itself(project):
+    project.ingest(a="[US|org] [US|org] [Us|org]")
+    assert len(project.store.separate(Name("Us", "org"), "Us").statements) == 1
+    assert set(project.entities()) == {"US", "Us"}

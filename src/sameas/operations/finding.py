@@ -9,7 +9,8 @@ from sqlalchemy import Connection
 from sameas.errors import SameasError
 from sameas.evidence import Name
 from sameas.graph.model import Entity, Member
-from sameas.ledger.entries import Join, names_in
+from sameas.ledger.entries import Ignore, Join, names_in
+from sameas.ledger.ids import ERASED
 from sameas.ledger.state import Ledger, Pins
 from sameas.matching.keys import key
 from sameas.store.documents import FILES, documents_ending, load_sources
@@ -21,6 +22,7 @@ from sameas.store.graph import (
     entities_containing,
     index_key,
 )
+from sameas.store.ledger import load_verdicts
 
 _MOST_LISTED = 10
 
@@ -35,6 +37,7 @@ def find_entity(tx: Connection, text: str) -> Entity:
             f'"{text}" could be any of {len(found)} entities. Give one by its id:' + _listed(found)
         )
     if not found:
+        _refuse_if_ignored(tx, text)
         near = entities_containing(tx, text, _MOST_LISTED)
         hint = "Did you mean:" + _listed(near) if near else "Check the spelling, or give an id."
         raise SameasError(f'No entity has the name or id "{text}". {hint}')
@@ -118,8 +121,21 @@ def entities_named(tx: Connection, text: str) -> list[Entity]:
     )
 
 
+def _refuse_if_ignored(tx: Connection, text: str) -> None:
+    ids = {m.entity_id for m in MEMBERS.where(tx, "key", [index_key(text)]) if m.ignored}
+    names = {member.name for member in MEMBERS.where(tx, "entity_id", ids)}
+    for line in load_verdicts(tx).of_kind(Ignore):
+        if line.name in names:
+            raise SameasError(
+                f'"{text}" is ignored ({line.signed}). '
+                f"To bring it back, run `sameas undo {line.signed.id}`."
+            )
+
+
 def _listed(entities: Iterable[Entity]) -> str:
     ranked = sorted(entities, key=lambda entity: (-entity.mentions, entity.id))[:_MOST_LISTED]
     return "".join(
-        f"\n  {e.id}  {e.name} ({e.type or 'untyped'}, mentions: {e.mentions})" for e in ranked
+        f"\n  {e.id}  {e.name} ({e.type or 'untyped'}, mentions: {e.mentions})"
+        + (f", in {e.first_name.scope}" if e.first_name.scope not in ("", ERASED) else "")
+        for e in ranked
     )

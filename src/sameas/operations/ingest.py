@@ -1,11 +1,13 @@
 """Bringing the graph in step with a folder."""
 
+import logging
 from collections.abc import Iterable
 from functools import partial
 from pathlib import Path
 
 from msgspec import Struct
 from msgspec.structs import replace
+from sqlalchemy import Connection
 
 from sameas.documents.screening import screen
 from sameas.errors import SameasError
@@ -25,7 +27,9 @@ from sameas.settings import JUDGE_BUDGET
 from sameas.store.database import Database
 from sameas.store.documents import FILES, Problem, load_documents, load_sources
 from sameas.store.history import Totals, latest_version
-from sameas.store.ledger import load_exclusions
+from sameas.store.ledger import load_exclusions, load_verdicts
+
+log = logging.getLogger(__name__)
 
 
 class IngestReport(Struct, frozen=True):
@@ -118,10 +122,11 @@ def ingest(
         after = {document.id: document for document, _ in (*plan.read.values(), *kept)}
         target = replace(target, problems=tuple(sorted(plan.problems)), textless=plan.textless)
         update = Update(target, settings, before, after, freezing)
-        judged = judge and consult(store, update, Judging(judge, judge_budget))
+        judged = None if judge is None else consult(store, update, Judging(judge, judge_budget))
         with store.writing() as tx:
             version, changes = commit(tx, update)
             drop_orphaned_answers(tx, target)
+            _warn_of_verdicts_left_behind(tx, update)
 
     files = Tally.of(plan.file_changes())
     problems = tuple(sorted([*plan.problems, *plan.kept_out]))
@@ -142,3 +147,19 @@ def ingest(
         totals=version.totals,
         judged=judged,
     )
+
+
+def _warn_of_verdicts_left_behind(tx: Connection, update: Update) -> None:
+    """A verdict on a name within one document knows that document by its id alone."""
+    before, after = update.before, update.after
+    arrived = {after[id].digest: id for id in sorted(after.keys() - before.keys())}
+    gone = (before[id] for id in before.keys() - after.keys())
+    moved = {old.id: arrived[old.digest] for old in gone if old.digest in arrived}
+    judged = {name.scope for name in load_verdicts(tx).judged_names()} if moved else set[str]()
+    for old in sorted(moved.keys() & judged):
+        log.warning(
+            "%s is now %s, and the verdicts on its own names do not follow it. "
+            "Give them again (`sameas log` lists them), or move the file back.",
+            old,
+            moved[old],
+        )

@@ -45,6 +45,8 @@ def export_ledger(store: Database, file: str | Path, *, as_of: int | None = None
     path = Path(file).resolve()
     if path in store.files:
         raise SameasError(f"{file} is the store itself. Name another file.")
+    if path.is_dir():
+        raise SameasError(f"{file} is a folder. Name a file in it.")
     with store.reading() as tx:
         last = latest_version(tx).number
         if as_of is not None and not 0 <= as_of <= last:
@@ -75,7 +77,8 @@ def import_ledger(store: Database, file: str | Path) -> LedgerImport:
         new_pins = their_pins[len(our_pins) :] if continues else []
 
         # In the file's order, so that a new store exports the same file.
-        others = {e for e in theirs if isinstance(e, Judgement | Tombstone) and e not in known}
+        others: set[Entry] = {e for e in theirs if isinstance(e, Judgement | Tombstone)}
+        others -= known
         # A schema is taken only by a store that has none, and nothing extracted without it.
         if not (ledger.schema or latest_version(tx).number):
             others.update(entry for entry in theirs if isinstance(entry, FrozenSchema))

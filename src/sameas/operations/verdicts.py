@@ -9,7 +9,7 @@ from sameas.evidence import Name
 from sameas.ledger.entries import Apart, Ignore, Rename, Retype, Same, Signature, Undo, Verdict
 from sameas.ledger.overlay import Overlay
 from sameas.ledger.state import Ledger
-from sameas.operations.finding import find_entity, find_names, pins_around
+from sameas.operations.finding import find_document, find_entity, find_names, pins_around
 from sameas.operations.recording import Recorded, record
 from sameas.operations.run import schema_in
 from sameas.schema.types import canonical_types
@@ -50,7 +50,13 @@ def separate(
             return _parting(find_names(tx, one)[0], find_names(tx, other), signed)
         ledger = load_verdicts(tx)
         groups = Overlay(pins_around(tx, (left, right), ledger), ledger).groups
-        return [] if groups.held_apart(left, right) else [Apart(left, right, signed)]
+        if groups.held_apart(left, right):
+            return []
+        if groups.together(left, right):
+            return [Apart(left, right, signed)]
+        # An alias that was named must stay apart even if it later leaves its entity.
+        pairs = (left, right), (_as_named(tx, one), _as_named(tx, other))
+        return [Apart(*pair, signed) for pair in dict.fromkeys(pairs)]
 
     return record(store, draft, by, note)
 
@@ -73,20 +79,20 @@ def split(
         whole = find_entity(tx, entity)
         mentions = MENTIONS.where(tx, "entity_id", [whole.id])
         held = {m.name.spelling if names else m.document for m in mentions}
-        if missing := set(names or documents) - held:
+        ids = {text if text in held else find_document(tx, text) for text in documents}
+        chosen = ids or set(names)
+        if missing := chosen - held:
             raise SameasError(
                 f"{whole.ref} has no mention {'spelled' if names else 'in'} {min(missing)}. "
                 f"`sameas show {whole.id}` lists its names and documents."
             )
-        if held <= set(names or documents):
+        if held <= chosen:
             raise SameasError(f"That is all of {whole.ref}. Leave something for it to keep.")
         if names:
             leaving = {m.name for m in mentions if m.name.spelling in names}
         else:
-            leaving = {m.name.within(m.document) for m in mentions if m.document in documents}
-        staying = [
-            m.name for m in mentions if m.name not in leaving and m.document not in documents
-        ]
+            leaving = {m.name.within(m.document) for m in mentions if m.document in ids}
+        staying = [m.name for m in mentions if m.name not in leaving and m.document not in ids]
         kept = min(staying) if whole.first_name in leaving else whole.first_name
         best_first = sorted(leaving, key=lambda n: (n.spelling != whole.name, -len(n.spelling), n))
         return _parting(kept, best_first, signed)
@@ -151,6 +157,10 @@ def _anchor(tx: Connection, what: str | Name) -> Name:
     if isinstance(what, str):
         return find_entity(tx, what).first_name
     return Name(what.spelling, canonical_types([what.type], schema_in(tx))[what.type], what.scope)
+
+
+def _as_named(tx: Connection, what: str | Name) -> Name:
+    return find_names(tx, what)[0] if isinstance(what, str) else _anchor(tx, what)
 
 
 def _parting(kept: Name, leaving: Sequence[Name], signed: Signature) -> list[Verdict]:
