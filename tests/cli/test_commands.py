@@ -181,3 +181,8 @@ def test_installed_outside_the_checkout_it_runs_the_main_job(tmp_path, origin):
         assert "sessions table" in shell(installed, "questions", "--limit=20")
         refusal = subprocess.run([installed, "serve"], cwd=tmp_path, capture_output=True, text=True)
         assert "[web]" in refusal.stderr
+
+
+def test_an_argument_that_is_not_text_is_refused(demo):
+    done = command("show", "caf\udce9", "--store", demo, cwd=demo.parent)
+    assert (done.returncode, "use UTF-8" in done.stderr) == (2, True)

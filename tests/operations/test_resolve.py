@@ -180,6 +180,8 @@ def test_a_file_as_people_save_it_gives_the_clean_result(tmp_path):
 def test_a_users_own_entity_id_column_is_kept():
     (row,) = sameas.resolve([{"name": "Ash", "entity_id": "42"}])
     assert row["original_entity_id"] == "42"
+    (row,) = sameas.resolve([{"name": "Ash", "entity_id": "42", "original_entity_id": "7"}])
+    assert (row["original_entity_id"], row["_original_entity_id"]) == ("7", "42")
     assert sameas.resolve(sameas.resolve(["Ash"])) == sameas.resolve(["Ash"])
 
 
@@ -187,6 +189,7 @@ def test_a_users_own_entity_id_column_is_kept():
     ("rows", "options", "cause"),
     [
         ([{"title": "Ash"}], {}, "'name'"),
+        ([{"name": "Ash", "doc": "d1", "start": "9" * 30}], {}, "no offset"),
         ([{"name": "Ash"}], {"match_on": ["vat"]}, "'vat'"),
         ([{"name": "Ash"}], {"out": "out.pdf"}, "suffix"),
         ([{"name": "Ash"}], {"documents": {"d1": "Ash"}}, "--doc-column"),
@@ -207,3 +210,20 @@ def test_a_name_may_end_past_its_text_but_not_start_there():
     assert sameas.resolve([row], documents={"d": "See Ida Roe"})[0]["canonical_name"] == "Ida Roe"
     with pytest.raises(SameasError, match="starts at 4, past the end of document d"):
         sameas.resolve([row], documents={"d": "See"})
+
+
+def test_a_file_is_written_over_only_if_nothing_is_lost(tmp_path):
+    plain, titled, book = (tmp_path / name for name in ("a.csv", "b.csv", "c.xlsx"))
+    plain.write_text("name\nAsh\n")
+    titled.write_text("Customers\nname\nAsh\n")
+    sameas.resolve(plain, out=book)
+    sameas.resolve(plain, out=plain)
+    assert load(plain)[0]["canonical_name"] == "Ash"
+    for file in (titled, book):
+        with pytest.raises(SameasError, match="would lose"):
+            sameas.resolve(file, out=file)
+
+
+def test_a_file_without_names_is_told_the_option(tmp_path):
+    with pytest.raises(SameasError, match=r"'company'.*--name-column"):
+        sameas.resolve(save(tmp_path / "a.csv", [{"company": "Ash"}]))

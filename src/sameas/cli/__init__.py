@@ -82,6 +82,12 @@ def main() -> None:
     except SameasError as error:
         complain(str(error))
         sys.exit(2)
+    except UnicodeEncodeError as error:
+        complain(
+            f"{error.object[error.start : error.end]!a} cannot be written as {error.encoding}. "
+            "Check that the terminal and the arguments use UTF-8."
+        )
+        sys.exit(2)
     except OSError as error:
         complain(f"{error}. Check that the disks have room, that of temporary files too.")
         sys.exit(2)

@@ -15,12 +15,13 @@ from sameas.connectors.tables import (
     table_from,
     write_table,
 )
+from sameas.connectors.tables.headings import MissingColumn
 from sameas.errors import SameasError
 from sameas.graph.model import Ref
 from sameas.operations.configuring import changed_settings
 from sameas.operations.judging import Judge, Judged, Judging
 from sameas.operations.memory import collector_paused
-from sameas.operations.tables.columns import ADDED, was_resolved
+from sameas.operations.tables.columns import ADDED, unused, was_resolved
 from sameas.operations.tables.golden import golden_records
 from sameas.operations.tables.request import ColumnRole, Request
 from sameas.operations.tables.runs import Outcome, resolve_alone, resolve_in_store
@@ -84,11 +85,20 @@ def resolve(
     if golden and Path(golden).resolve() in (path, out and Path(out).resolve()):
         raise SameasError(f"The golden records would overwrite {golden}. Name another file.")
     named = dict(columns or {})
-    table = _table(rows, [named.get("name", "name")], sheet)
+    try:
+        table = _table(rows, [named.get("name", "name")], sheet)
+    except MissingColumn as error:
+        raise SameasError(f"{error} The option for that is --name-column.") from error
+    holds_more = table.passed_over or (path and path.suffix.lower() == ".xlsx")
+    if out and Path(out).resolve() == path and holds_more:
+        raise SameasError(
+            f"Writing over {out} would lose all but its table, such as a title, other sheets "
+            "or formulas. Name another file."
+        )
     request = Request.of(table, named, match_on, ignore, unique_within, _texts(documents))
 
     if store is not None:
-        judging = judge and Judging(judge, judge_budget)
+        judging = None if judge is None else Judging(judge, judge_budget)
         with store.run_lock():
             outcome = resolve_in_store(
                 store, request, path, source, policy, redact, allow_removals, judging
@@ -129,7 +139,7 @@ def _texts(documents: Any) -> dict[str, str]:
 def _added_columns(table: Table, entities: list[Ref | None]) -> dict[str, list[Any]]:
     own = [] if was_resolved(table) else [column for column in ADDED if column in table.columns]
     return {
-        **{f"original_{column}": table.values(column) for column in own},
+        **{unused(f"original_{column}", table.columns): table.values(column) for column in own},
         "entity_id": [entity and entity.id for entity in entities],
         "canonical_name": [entity and entity.name for entity in entities],
     }

@@ -1,7 +1,7 @@
 """Which column of a table is which."""
 
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple
 
 from sameas.connectors.tables import Table
@@ -76,6 +76,10 @@ def rules_of(
 def was_resolved(table: Table) -> bool:
     """Whether the columns that we add are there from an earlier run, and not the user's own."""
     return set(ADDED) <= set(table.columns) and all(map(_OUR_ID.fullmatch, table.texts(ADDED[0])))
+
+
+def unused(heading: str, columns: Sequence[str]) -> str:
+    return unused(f"_{heading}", columns) if heading in columns else heading
 
 
 def _has_offsets(table: Table, column: str | None) -> bool:

@@ -20,6 +20,8 @@ from sameas.operations.tables.columns import Layout
 from sameas.settings import Redaction
 from sameas.store.documents import Document
 
+_OFFSET = re.compile(r"\d{1,15}")
+
 Place = tuple[str, Mention] | None
 """A row's document and mention. None for a row without a name."""
 
@@ -55,8 +57,9 @@ def as_mentions(
         if id in texts and (mention.end or 0) > (length := len(texts[id])):
             if (mention.start or 0) >= length:
                 raise SameasError(
-                    f"{table.name}, {table.place(len(places))}: the name starts at {mention.start}, "
-                    f"past the end of document {id}. Offsets count characters of its text."
+                    f"{table.name}, {table.place(len(places))}: the name starts at "
+                    f"{mention.start}, past the end of document {id}. "
+                    "Offsets count characters of its text."
                 )
             mention = replace(mention, end=length)  # As when white space was trimmed off the text.
         by_document[id].append(mention)
@@ -139,7 +142,7 @@ def _mentions(table: Table, layout: Layout, kinds: Collection[Redaction]) -> lis
 def _offsets(table: Table, column: str | None) -> list[int | None]:
     cells = _cells(table, column)
     for index, cell in enumerate(cells):
-        if cell and not cell.isdecimal():
+        if cell and not _OFFSET.fullmatch(cell):
             raise SameasError(
                 f"{table.name}, {table.place(index)}: {column} is {cell!r}, which is no offset. "
                 "Give a whole number, or leave the cell empty."

@@ -7,7 +7,7 @@ import msgspec
 
 from sameas.connectors.tables import Table
 from sameas.graph.model import Ref
-from sameas.operations.tables.columns import ADDED, Layout
+from sameas.operations.tables.columns import ADDED, Layout, unused
 
 
 def golden_records(
@@ -25,7 +25,7 @@ def golden_records(
     columns = [column for column in table.columns if column not in of_one_row]
     texts = {column: table.texts(column) for column in columns}
     values = {column: table.values(column) for column in columns}
-    count, conflicts = (_unused(heading, columns) for heading in ("rows", "conflicts"))
+    count, conflicts = (unused(heading, columns) for heading in ("rows", "conflicts"))
 
     records: list[dict[str, object]] = []
     for entity in sorted(rows, key=lambda entity: (entity.name, entity.id)):
@@ -43,7 +43,3 @@ def golden_records(
         records.append(record)
     golden = Table.of([*ADDED, *columns, count, conflicts], records)
     return golden, sum(record[conflicts] is not None for record in records)
-
-
-def _unused(heading: str, columns: Sequence[str]) -> str:
-    return _unused(f"_{heading}", columns) if heading in columns else heading
