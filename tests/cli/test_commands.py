@@ -129,6 +129,15 @@ def test_review_merges_undoes_and_takes_the_chosen_name(run):
     assert json.loads(run("show", "session store", "--json"))["name"] == "sessions table"
 
 
+def test_review_keeps_the_second_of_two_with_one_name(run):
+    Path("a.csv").write_text("name,type\nQuillbase,product\nQuillbase,organisation\n")
+    run("resolve", "a.csv", "--store=a.db")
+    (question,) = json.loads(run("questions", "--floor=1", "--store=a.db", "--json"))
+    run("review", "--floor=1", "--store=a.db", input="2\n\n")
+    kept = json.loads(run("show", "Quillbase", "--store=a.db", "--json"))
+    assert (kept["id"], kept["type"]) == (question["right"]["id"], question["right"]["type"])
+
+
 def test_users_text_is_neither_markup_nor_control_codes(run):
     run("rename", "Bergen", "[bold]\x1b[2J Bergen")
     assert run("show", "Bergen").startswith("[bold] [2J Bergen")
