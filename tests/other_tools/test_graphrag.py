@@ -19,7 +19,7 @@ def test_graphrag_loads_the_real_folder_with_nothing_lost(inside, shared, tmp_pa
 
     found = inside("graphrag.load", out)
 
-    assert len(found["ranks"]) == report.nodes_after < report.nodes - 15
+    assert len(found["ranks"]) == report.nodes_after < report.nodes - 5
     assert {title: rank for title, rank in found["ranks"].items() if rank} == {
         title: degree for title, degree in found["degrees"].items() if title in found["ranks"]
     }

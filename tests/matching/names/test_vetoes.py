@@ -6,6 +6,7 @@ from sameas.matching.names.vetoes import caution, veto
 
 @pytest.mark.parametrize(("left", "right", "type", "feature"), [
     ("Pump 210", "Pump 201", "", "number"),
+    ("Report 2.0, page 29", "Report 2.0, page 4, item 29", "", "number"),
     ("Lumen 3", "Lumen 3.1", "", "number"),
     ("Second Coast War", "Coast War III", "", "number"),
     ("第二医院", "第四医院", "", "number"),

@@ -33,6 +33,8 @@ def graph(*nodes, at="index", hubs=(), **options):
         pytest.param(
             ["Mira Okafor|person", "Okafor|person|Mira Okafor is a chef."], {}, True, id="described"
         ),
+        pytest.param(["ACME|org|Acme is old.", "THE ACME|org"], {}, True, id="article"),
+        pytest.param(["DOOR|geo|The door is red.", "THE DOOR|geo"], {}, False, id="common-noun"),
         pytest.param([f"Key {SECRET}", f"Key {SECRET[:-1]}Z"], {}, False, id="secrets"),
     ],
 )

@@ -16,6 +16,7 @@ from sameas.matching.names.cohesion import Cohesion
 from sameas.matching.names.comparison import BATCH, Comparison, Index
 from sameas.matching.names.explanation import explain
 from sameas.matching.names.rivals import rival_columns
+from sameas.matching.names.usage import CommonNouns
 from sameas.matching.names.vetoes import caution, veto
 from sameas.matching.names.weights import load_model
 
@@ -40,6 +41,7 @@ class Scorer:
         self._forms = self._index.forms
         self._comparison = Comparison(self._index, self._model.pair)
         self._cohesion = Cohesion(self._comparison)
+        self._nouns = CommonNouns(corpus, naming.by_document)
 
     def matches(self, names: Collection[Name]) -> list[Match]:
         wanted = {name for name in names if name in self._forms.row}
@@ -67,7 +69,10 @@ class Scorer:
         for a, b, score, is_sure in found:
             one, other = spokesman(a), spokesman(b)
             if key(one.spelling) != key(other.spelling):
-                matches.append(Match(one, other, score, is_sure and not caution(one, other)))
+                held = is_sure and (
+                    caution(one, other) or self._nouns.is_all_they_share(one, other)
+                )
+                matches.append(Match(one, other, score, is_sure and not held))
         return matches
 
     def fits(self, left: Sequence[Name], right: Sequence[Name]) -> bool:

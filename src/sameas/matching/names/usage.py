@@ -1,6 +1,9 @@
 """What the documents say of each form, beyond its spelling."""
 
-from collections.abc import Iterable
+import re
+from collections import defaultdict
+from collections.abc import Iterable, Mapping
+from functools import cached_property
 
 import numpy as np
 from scipy.sparse import csr_array
@@ -12,6 +15,7 @@ from sameas.matching.keys import key
 from sameas.matching.names.acronyms import is_acronym
 from sameas.matching.names.arrays import Column, Ints, ints
 from sameas.matching.names.forms import Forms
+from sameas.matching.names.parts import take_apart
 
 _MOST_DOCUMENTS = 50
 """Comparing two forms looks at this many documents of each, so common names cost no more."""
@@ -27,6 +31,29 @@ def prose(corpus: Corpus, naming: Naming) -> dict[str, list[Name]]:
         for document, names in naming.by_document.items()
         if len(names) > 1 or corpus[document].content.text
     }
+
+
+class CommonNouns:
+    """Words that the documents write in lower case. "Door" and "The Door" may be two doors."""
+
+    def __init__(self, corpus: Corpus, documents: Mapping[str, list[Name]]) -> None:
+        self._corpus, self._documents = corpus, documents
+
+    def is_all_they_share(self, left: Name, right: Name) -> bool:
+        core, other = (take_apart(name.spelling, name.type).core for name in (left, right))
+        if core != other or len(core) > 1 or not core[0].islower():
+            return False
+        written = re.compile(rf"\b(?:[Tt]he|[Aa]n?) {re.escape(core[0])}\b")
+        return any(written.search(text) for name in (left, right) for text in self._texts[name])
+
+    @cached_property
+    def _texts(self) -> defaultdict[Name, list[str]]:
+        texts: defaultdict[Name, list[str]] = defaultdict(list)
+        for document, names in self._documents.items():
+            if text := self._corpus[document].content.text:
+                for name in names:
+                    texts[name].append(text)
+        return texts
 
 
 class Usage:

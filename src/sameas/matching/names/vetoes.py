@@ -39,6 +39,8 @@ class _Marks(NamedTuple):
     affixes: frozenset[str]
     codes: frozenset[str]
     """The few letters beside a number, as in "TM-6" and "6E"."""
+    counted: frozenset[tuple[str, str]]
+    """Each number with the word before it, as in "page 4"."""
 
 
 def veto(left: Name, right: Name) -> Reason | None:
@@ -77,6 +79,12 @@ def _marks(spelling: str, type: str) -> _Marks:
         frozenset(qualifier) - PARTICLES,
         frozenset(affixes),
         frozenset(_codes(with_digits(core, type)) if numbers and type != PERSON else ()),
+        frozenset(
+            (word, number)
+            for word, after in (pairwise(core) if len(numbers) > 1 else ())
+            for number in numbers_in([after], type)
+            if word.isalpha() and len(word) > 3
+        ),
     )
 
 
@@ -97,8 +105,13 @@ def _versus(what: str, a: frozenset[str], b: frozenset[str]) -> str:
 
 
 def _numbers_differ(a: _Marks, b: _Marks) -> str | None:
-    differ = _each_has_its_own(a.numbers, b.numbers)
-    return _versus("the numbers", a.numbers, b.numbers) if differ else None
+    if _each_has_its_own(a.numbers, b.numbers):
+        return _versus("the numbers", a.numbers, b.numbers)
+    for word in sorted({word for word, _ in a.counted}):
+        left, right = (frozenset(n for w, n in marks.counted if w == word) for marks in (a, b))
+        if _each_has_its_own(left, right):
+            return _versus(f"the numbers after {word}", left, right)
+    return None
 
 
 def _generations_differ(a: _Marks, b: _Marks) -> str | None:
