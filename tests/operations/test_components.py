@@ -134,3 +134,19 @@ def test_the_order_of_a_real_catalogue_changes_no_component(shared):
     first, second = ({c.id: c for c in EntityResolver().resolve(cs)} for cs in (given, shuffled))
     assert first == second
     assert len(first) < len(given)
+
+
+@pytest.mark.parametrize(("left", "right", "count"), [
+    ("nestjs-expert", "nextjs-expert", 2),
+    ("java-developer", "javascript-developer", 2),
+    ("create-pr", "create-prd", 2),
+    ("code-review", "code-reviewer", 1),
+    ("write-test", "write-tests", 1),
+    ("debug-helper", "debugger-helper", 1),
+])  # fmt: skip
+def test_a_short_word_may_be_inflected_but_not_respelled(left, right, count):
+    both = [
+        ComponentMetadata(id=name, name=name, component_type="agent", description=f"About {name}.")
+        for name in (left, right)
+    ]
+    assert len(EntityResolver().resolve(both)) == count

@@ -227,3 +227,16 @@ def test_a_file_is_written_over_only_if_nothing_is_lost(tmp_path):
 def test_a_file_without_names_is_told_the_option(tmp_path):
     with pytest.raises(SameasError, match=r"'company'.*--name-column"):
         sameas.resolve(save(tmp_path / "a.csv", [{"company": "Ash"}]))
+
+
+@pytest.mark.parametrize("full", ["Siemens AG", "Apple Inc.", "Tarnwick GmbH", "Barclays plc"])
+def test_a_legal_form_alone_parts_nothing(full):
+    rows = sameas.resolve([full, full.split()[0]])
+    assert rows[0]["entity_id"] == rows[1]["entity_id"]
+
+
+def test_a_score_of_records_names_each_column(project):
+    rows = [{"name": name, "email": "jo@example.com"} for name in ("Jo Poe", "J. Poe")]
+    project.store.resolve([*rows, {"name": "Al Roe", "email": "al@example.com"}])
+    [step] = project.store.explain("Jo Poe", "J. Poe").steps
+    assert "email: equal" in [reason.why for reason in step.reasons]

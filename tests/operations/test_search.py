@@ -134,6 +134,7 @@ def test_a_bad_file_of_queries_is_refused(tmp_path, content, cause):
         read_queries(tmp_path / "queries")
 
 
+@pytest.mark.sqlite_file
 def test_the_command_answers_a_file_line_by_line(project):
     project.ingest(**FILMS)
     (project.root / "q.txt").write_text('\ufeff{"query": "flour "}\r\n{"query": "zebra"}\r\n')

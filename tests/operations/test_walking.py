@@ -43,6 +43,7 @@ def test_no_path_differs_from_an_empty_one(chain):
     assert (apart.connected, apart.hops, same.connected, same.hops) == (False, [], True, [])
 
 
+@pytest.mark.sqlite_file
 def test_the_commands_print_edges_with_their_sentences(chain):
     printed = command("path", "Gateway", "Clock", cwd=chain.root).stdout
     assert "Gateway to Clock: 3 hops" in printed

@@ -59,7 +59,7 @@ def test_review_merge_undo_and_browse_by_keyboard(project, url, page):
     expect(page.locator(".connections")).to_contain_text("docs/c.md")
     expect(page.locator("mark", has_text="A. Kowalenko")).to_be_visible()
     expect(page.locator("blockquote", has_text="<b>harbour</b> report")).to_be_visible()
-    asked = page.locator("h1").inner_text()
+    asked = page.locator("h1:visible").inner_text()
     first, second = page.locator("h1 bdi").all_inner_texts()
     before = project.entities()
 

@@ -1,7 +1,6 @@
 """Review at a prompt."""
 
 import typer
-from msgspec.structs import replace
 
 from sameas.cli.output import aligned, complain, counted, plain, say, section
 from sameas.errors import SameasError
@@ -100,8 +99,7 @@ class TerminalReview:
             self._undo()
             return
         name = _prompt("Name:") if key == "r" else None
-        # By side and not by name, since the two may have the same one.
-        asked = _turned(question) if key == "2" else question
+        asked = question.turned() if key == "2" else question
         note = _prompt("How are they related?") if key == "w" else ""
         try:
             recorded = answer(self._store, asked, _REPLIES[key], name=name, by=self._by, note=note)
@@ -118,11 +116,6 @@ class TerminalReview:
         if verdict:
             take_back(self._store, verdict, by=self._by)
         say("Undone." if verdict else "Nothing to undo.")
-
-
-def _turned(question: Question) -> Question:
-    first, second = question.names
-    return replace(question, left=question.right, right=question.left, names=(second, first))
 
 
 def _prompt(text: str) -> str:

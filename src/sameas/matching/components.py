@@ -4,6 +4,7 @@ A component is a `Name` whose scope is its description. So namesakes are told ap
 copies are one name.
 """
 
+import re
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from itertools import combinations, product
@@ -21,6 +22,9 @@ from sameas.matching.keys import fold, key, split_words
 from sameas.matching.matcher import Match
 from sameas.matching.names.vetoes import caution, veto
 from sameas.matching.records.words import each_has_its_own
+
+_SHORT_WORD = 6
+_INFLECTED = re.compile(r"e?s|.?(?:er|or|ing|ed)s?")
 
 Ratios = Mapping[tuple[Name, Name], float]
 """The `token_sort_ratio` of pairs of names, each pair in order."""
@@ -65,9 +69,20 @@ def _objection(left: Name, right: Name) -> Reason | None:
     if _run_opposite_ways(ours, theirs):
         return Reason("direction", "the names run opposite ways")
     # Catalogues put their own prefix on a component that they copy, and keep its description.
-    if each_has_its_own(ours, theirs) and not (left.scope and left.scope == right.scope):
+    differ = each_has_its_own(ours, theirs) or _swap_short_words(ours, theirs)
+    if differ and not (left.scope and left.scope == right.scope):
         return Reason("word", "each name has a word that the other lacks")
     return None
+
+
+def _swap_short_words(left: str, right: str) -> bool:
+    """In a short word, another letter makes another thing: "nestjs" is not "nextjs"."""
+    ours, theirs = set(left.split()) - set(right.split()), set(right.split()) - set(left.split())
+    if len(ours) != 1 or len(theirs) != 1:
+        return False
+    short, long = sorted((*ours, *theirs), key=len)
+    inflected = _INFLECTED.fullmatch(long.removeprefix(short.removesuffix("e")))
+    return len(short) <= _SHORT_WORD and not (inflected or sorted(short) == sorted(long))
 
 
 def _run_opposite_ways(left: str, right: str) -> bool:

@@ -31,6 +31,7 @@ routes = APIRouter(default_response_class=HTMLResponse)
 class Answered(Struct):
     question: Question
     reply: str
+    second_survives: bool = False
     name: str | None = None
     note: str = ""
 
@@ -101,7 +102,8 @@ def question(
 @routes.post("/answer", response_class=JSONResponse)
 def answer(store: TheStore, by: Author, body: Body) -> object:
     given = _read(body, Answered)
-    recorded = store.answer(given.question, given.reply, name=given.name, by=by, note=given.note)
+    asked = given.question.turned() if given.second_survives else given.question
+    recorded = store.answer(asked, given.reply, name=given.name, by=by, note=given.note)
     return msgspec.to_builtins(recorded)
 
 

@@ -266,3 +266,10 @@ def test_aliases_in_a_circle_are_refused(db):
     db.add("new", "A1")
     with pytest.raises(SameasError, match="A1 → B1 → A1"):
         db.table(columns={"alias": "column1", "canonical": "column2"}).resolve("new")
+
+
+def test_an_alias_with_two_canonicals_is_refused(db):
+    db.sql("CREATE TABLE entity_aliases AS VALUES ('A1', 'B1'), ('A1', 'C1')")
+    db.add("new", "A1")
+    with pytest.raises(SameasError, match="two canonicals, 'B1' and 'C1'"):
+        db.table(columns={"alias": "column1", "canonical": "column2"}).resolve("new")

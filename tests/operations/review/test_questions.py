@@ -264,3 +264,10 @@ def test_a_list_of_aliases_covers_names_present_and_to_come(project, store, tmp_
     assert store.show("BIG BLUE").name == "IBM"
     assert store.show(id).name == "The Treasurer"
     assert store.import_aliases(file).recorded == 0
+
+
+def test_aliases_of_one_new_canonical_are_one_entity(project):
+    project.ingest(a="[Ash|org] and [Birch]")
+    (project.root / "aliases.csv").write_text("alias,canonical\nAsh,Wood\nBirch,Wood\nWood,Forest")
+    assert project.store.import_aliases(project.root / "aliases.csv").recorded == 3
+    assert project.entities() == {"Forest": {"Forest", "Wood", "Ash", "Birch"}}

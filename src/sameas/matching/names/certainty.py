@@ -8,7 +8,7 @@ from collections.abc import Callable
 
 import numpy as np
 
-from sameas.matching.names.arrays import Flags, Floats
+from sameas.matching.names.arrays import Column, Flags, Floats
 from sameas.matching.names.features import ABSENT, Columns
 
 DOUBTFUL = 0.05
@@ -16,6 +16,7 @@ SURE = 0.75
 SURE_IN_PROSE = 0.6
 """Lower, since the doubts below leave far fewer kinds of pair to the score in running text."""
 _CLEAR_LEAD = 0.56
+_BUT_FOR_A_LEGAL_FORM = 0.85
 
 
 def are_sure(pair: Columns, scores: Floats) -> Flags:
@@ -34,6 +35,13 @@ def clash(pair: Columns) -> Flags:
     comparable = ~pair["shorter is an acronym"] & ~pair["scripts differ"]
     short = (pair["in running text"] | pair["untyped"]) & (pair["words in shorter"] <= 2)
     return _swaps_a_word(pair) & comparable & (pair["people"] | short)
+
+
+def least_chance(pair: Columns) -> Column:
+    """Acme and Acme GmbH are likely one, whatever the training sets made of the word itself."""
+    one_has_a_form = pair["shorter has a legal form"] != pair["longer has a legal form"]
+    else_equal = (pair["letters alike"] == 1) & (pair["extra words, brackets included"] == 0)
+    return _BUT_FOR_A_LEGAL_FORM * (one_has_a_form & else_equal)
 
 
 def _spells_out(pair: Columns) -> Flags:

@@ -18,7 +18,7 @@ from sameas.matching.names.arrays import (
     logistic,
 )
 from sameas.matching.names.candidates import Candidates
-from sameas.matching.names.certainty import clash
+from sameas.matching.names.certainty import clash, least_chance
 from sameas.matching.names.features import Pairs
 from sameas.matching.names.forms import Forms
 from sameas.matching.names.suspects import Suspects
@@ -104,7 +104,8 @@ class Comparison:
     def _measure(self, left: Ints, right: Ints) -> Column:
         pairs = self.index.pairs(left, right)
         chances = logistic(self._forest.log_odds(pairs.columns))
-        chances = np.maximum(chances, pairs.agreement, dtype=np.float32)
+        floor = np.maximum(pairs.agreement, least_chance(pairs.columns))
+        chances = np.maximum(chances, floor, dtype=np.float32)
         at = np.flatnonzero(chances >= PLAUSIBLE)
         at = at[self.suspects.may_be_vetoed(left[at], right[at])]
         names = self.index.forms.names

@@ -126,7 +126,7 @@ def _describe(name: Name, stems: Mapping[str, str]) -> str:
     core = with_digits(core, name.type)
     if stems and not acronym:
         core = [stems.get(word, word) for word in core]
-    elif name.type != PERSON and _has_lower_case_end(name) and not qualifier:
+    elif name.type != PERSON and _has_lower_case_end(name) and not (qualifier or legal_forms):
         core = [american(singular(word)) for word in core]
     legal_form = " ".join(sorted(set(legal_forms) - {ANY_COMPANY}) or legal_forms[:1])
     return (

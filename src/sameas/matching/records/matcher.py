@@ -77,7 +77,8 @@ class RecordMatcher:
         added = (weights[0] - prior, *weights[1:])
         for comparison, alike, weight in zip(self.model.comparisons, likeness, added, strict=True):
             if round(weight, 3):
-                yield Reason(comparison.label, comparison.describe(pair, alike), round(weight, 3))
+                why = f"{comparison.label}: {comparison.describe(pair, alike)}"
+                yield Reason(comparison.label, why, round(weight, 3))
         if round(rivals, 3):
             why = "no other row fits as well" if rivals > 0 else "other rows fit too"
             yield Reason("rivals", why, round(rivals, 3))

@@ -1,6 +1,7 @@
 """A user's own aliases, which apply before anything is resolved."""
 
 from collections.abc import Iterable
+from itertools import pairwise
 
 from sameas.errors import SameasError
 
@@ -14,6 +15,11 @@ class Aliases:
             for whose, alias, canonical in rows
             if whose in (None, tenant) and canonical.strip()
         )
+        for (whose, alias, one), (*next_one, other) in pairwise(ours):
+            if next_one == [whose, alias] and one != other:
+                raise SameasError(
+                    f"The alias {alias!r} has two canonicals, {one!r} and {other!r}. Remove one."
+                )
         self._exact = {alias: canonical for _, alias, canonical in ours}
         self._folded = {alias.casefold(): canonical for _, alias, canonical in ours}
         self._canonicals = set(self._exact.values())

@@ -39,6 +39,10 @@ class Question(Struct, frozen=True):
     joined: bool = False
     """They are two names of one entity, whose join is in doubt."""
 
+    def turned(self) -> "Question":
+        """With its sides changed, so that the other one survives a merge."""
+        return replace(self, left=self.right, right=self.left, names=self.names[::-1])
+
 
 def questions(
     store: Database,

@@ -85,15 +85,27 @@ def import_answers(store: Database, file: str | Path, *, by: str | None = None) 
 def import_aliases(store: Database, file: str | Path, *, by: str | None = None) -> Imported:
     """Merge each `alias` into its `canonical`, of an optional `type`. Neither need exist yet."""
     table = read_table(file, expect=["alias", "canonical"])
+    brought: dict[tuple[str, str], Name] = {}
+    """The names that earlier rows made up, which the graph does not show yet."""
+
+    def known(tx: Connection, text: str, type: str) -> tuple[Name, str] | None:
+        if entity := _one_entity(tx, text, type):
+            return entity.first_name, entity.type
+        name = brought.get((text, type)) or brought.get((text, ""))
+        return (name, name.type) if name and type in ("", name.type or type) else None
 
     def draft(tx: Connection, row: dict[str, str], signed: Signature) -> Sequence[Verdict]:
         if not (row["alias"] and row["canonical"]):
             raise SameasError("it needs both an alias and a canonical name.")
         type = canonical_types([row["type"]], schema_in(tx))[row["type"]]
-        canonical, alias = (_one_entity(tx, row[column], type) for column in ("canonical", "alias"))
-        type = type or next((entity.type for entity in (canonical, alias) if entity), "")
-        left = canonical.first_name if canonical else Name(row["canonical"], type)
-        right = alias.first_name if alias else Name(row["alias"], type)
+        canonical, alias = (known(tx, row[column], type) for column in ("canonical", "alias"))
+        type = type or next((side[1] for side in (canonical, alias) if side), "")
+        left = canonical[0] if canonical else Name(row["canonical"], type)
+        right = alias[0] if alias else Name(row["alias"], type)
+        for name, side in ((left, canonical), (right, alias)):
+            if not side:
+                brought[name.spelling, type] = name
+                brought.setdefault((name.spelling, ""), name)
         if Overlay({}, load_verdicts(tx)).groups.together(left, right):
             return []
         if alias and not canonical:  # The entity that exists keeps its id.

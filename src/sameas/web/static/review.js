@@ -37,7 +37,8 @@ async function showNext() {
 
 function answerBody(reply, extra) {
   const { dataset, survivor } = form();
-  return JSON.stringify({ question: JSON.parse(dataset.question), reply, name: survivor.value, ...extra });
+  const question = JSON.parse(dataset.question);
+  return JSON.stringify({ question, reply, second_survives: survivor.value === "2", ...extra });
 }
 
 async function answer(reply, extra = {}) {
