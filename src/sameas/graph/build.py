@@ -18,14 +18,14 @@ from sameas.schema import Schema
 class Rest(NamedTuple):
     """What the other documents add, where only some documents and entities are being built."""
 
-    mentions: Mapping[Name, int] = {}
-    documents: Mapping[str, int] = {}
+    mentions: Mapping[Name, int]
+    documents: Mapping[str, int]
     """How many of them mention each entity."""
-    edges: Iterable[Edge] = ()
-    links: Pins = {}
+    edges: Iterable[Edge]
+    links: Pins
 
 
-_NOTHING = Rest()
+_NOTHING = Rest({}, {}, (), {})
 
 
 def build(

@@ -79,7 +79,7 @@ def _pagerank(network: Network) -> NDArray[np.float64]:
     strengths: NDArray[np.float64] = np.maximum(network.sum(axis=1), 1)
     ranks: NDArray[np.float64] = np.ones(network.shape[0])
     for _ in range(_ROUNDS):
-        ranks = 1 + _DAMPING * (network @ (ranks / strengths))
+        ranks = 1 + _DAMPING * np.asarray(network @ (ranks / strengths), np.float64)
     return ranks
 
 

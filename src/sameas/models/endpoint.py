@@ -98,7 +98,8 @@ class Endpoint:
 
     def _post(self, path: str, request: Mapping[str, object], response_type: type[T]) -> T:
         import requests
-        from requests.adapters import HTTPAdapter, Retry
+        from requests.adapters import HTTPAdapter
+        from urllib3.util import Retry
 
         retry = Retry(
             self.retries,

@@ -7,7 +7,7 @@ from contextlib import contextmanager
 
 @contextmanager
 def collector_paused() -> Generator[None]:
-    """A run makes millions of objects and no cycles, and the collector would walk them all often."""
+    """A run makes millions of objects and no cycles. The collector would walk them all, often."""
     was_on = gc.isenabled()
     gc.disable()
     try:

@@ -64,11 +64,12 @@ class Bm25:
         counts, columns = self.postings.data, self.postings.indices
         damping = K1 * (1 - B + B * self.lengths[columns] / (self.average_length or 1))
         weights = np.repeat(self.idf, self.frequencies) * counts * (K1 + 1) / (counts + damping)
-        self.weights = csr_array((weights, columns, self.postings.indptr), shape=shape[::-1])
+        by_term = weights, columns, self.postings.indptr
+        self.weights = csr_array(by_term, shape=(len(self.vocabulary), passages))
 
     def scores(self, query_terms: Iterable[str]) -> Scores:
         """The sum of each passage's weights for the distinct terms."""
-        return self.weights[self._rows(query_terms)].sum(axis=0)
+        return np.asarray(self.weights[self._rows(query_terms)].sum(axis=0), np.float64)
 
     def matches(self, query_terms: Iterable[str]) -> NDArray[np.intp]:
         """How many of the distinct terms each passage has."""

@@ -80,7 +80,7 @@ class Ranker:
         direct = _scaled(direct + _TITLE * self._about_names(query))
         if reader:
             read, fitting = _best(direct, _READ), by_clause.argmax(axis=0)
-            logits = reader([(parts[fitting[n]], self.passages[n].titled) for n in read])
+            logits = reader([(parts[int(fitting[n])], self.passages[n].titled) for n in read])
             direct[read] += _READING * expit(np.array(logits) / 4)
             direct = _scaled(direct)
 

@@ -3,9 +3,10 @@
 from collections.abc import Iterator
 from functools import lru_cache
 from itertools import pairwise
+from typing import Any, cast
 
 import regex
-from Stemmer import Stemmer
+import Stemmer
 
 from sameas.matching.keys import fold
 
@@ -53,4 +54,4 @@ def _terms(folded: str) -> Iterator[str]:
 @lru_cache(maxsize=1 << 17)
 def _stem(word: str) -> str:
     # A stemmer keeps state, so threads cannot share one.
-    return Stemmer("english", 0).stemWord(word)
+    return cast(Any, Stemmer).Stemmer("english", 0).stemWord(word)

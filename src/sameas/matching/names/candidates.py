@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 
 import numpy as np
-from scipy.sparse import csr_array, csr_matrix, hstack
+from scipy.sparse import csr_array, csr_matrix, hstack  # pyright: ignore[reportUnknownVariableType]
 from sparse_dot_topn import sp_matmul_topn  # pyright: ignore
 
 from sameas.matching.names.acronyms import initials

@@ -85,7 +85,7 @@ class Usage:
         acronyms = {(full, key(short)) for _, short, full, _ in links if is_acronym(short)}
         column = {text: at for at, text in enumerate(sorted({text for _, text in acronyms}))}
         aliases = _counted(((full, column[text]) for full, text in acronyms), len(forms))
-        self._aliases = aliases[:, aliases.sum(axis=0) <= _MOST_READINGS]
+        self._aliases = csr_array(aliases[:, np.flatnonzero(aliases.sum(axis=0) <= _MOST_READINGS)])
 
     def shared_documents(self, left: Ints, right: Ints) -> Column:
         return _overlap(self._mentioned, left, right)

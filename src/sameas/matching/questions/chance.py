@@ -15,7 +15,7 @@ _USUAL_MEANING = 0.6
 
 @cache
 def shipped_weights() -> dict[str, float]:
-    data = files(__package__).joinpath("weights.json").read_bytes()
+    data = files("sameas.matching.questions").joinpath("weights.json").read_bytes()
     return msgspec.json.decode(data, type=dict[str, float])
 
 

@@ -9,7 +9,7 @@ from itertools import combinations
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy.sparse import csr_array, diags_array
+from scipy.sparse import csr_array, diags_array  # pyright: ignore[reportUnknownVariableType]
 
 from sameas.evidence import Corpus, Name
 from sameas.ledger.naming import Naming
