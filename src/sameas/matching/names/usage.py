@@ -4,6 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
 from functools import cached_property
+from typing import cast
 
 import numpy as np
 from scipy.sparse import csr_array
@@ -85,7 +86,8 @@ class Usage:
         acronyms = {(full, key(short)) for _, short, full, _ in links if is_acronym(short)}
         column = {text: at for at, text in enumerate(sorted({text for _, text in acronyms}))}
         aliases = _counted(((full, column[text]) for full, text in acronyms), len(forms))
-        self._aliases = csr_array(aliases[:, np.flatnonzero(aliases.sum(axis=0) <= _MOST_READINGS)])
+        telling = np.flatnonzero(aliases.sum(axis=0) <= _MOST_READINGS)
+        self._aliases = cast(csr_array, aliases[:, telling])
 
     def shared_documents(self, left: Ints, right: Ints) -> Column:
         return _overlap(self._mentioned, left, right)

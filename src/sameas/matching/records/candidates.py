@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from itertools import product
+from typing import cast
 
 import numpy as np
 from scipy.sparse import csr_array, csr_matrix, hstack  # pyright: ignore[reportUnknownVariableType]
@@ -61,7 +62,7 @@ def _nearest(vectors: csr_array, sources: Indexes) -> Iterator[Pairs]:
 def _without_common_terms(vectors: csr_array) -> csr_array:
     holders = np.bincount(vectors.indices, minlength=vectors.shape[1])
     rarest = np.argsort(holders, kind="stable")
-    return csr_array(vectors[:, rarest[np.cumsum(holders[rarest] ** 2) <= _WORK]])
+    return cast(csr_array, vectors[:, rarest[np.cumsum(holders[rarest] ** 2) <= _WORK]])
 
 
 def _sharing(codes: Indexes) -> Iterator[Pairs]:
