@@ -42,5 +42,5 @@ def sparse(bm25: Bm25) -> Iterator[object]:
         yield {"indices": rows.indices[start:end].tolist(), "values": rounded(rows.data[start:end])}
 
 
-def rounded(array: NDArray[np.floating[Any]]) -> object:
+def rounded(array: NDArray[np.number[Any]]) -> object:
     return array.astype(np.float64).round(DECIMALS).tolist()
