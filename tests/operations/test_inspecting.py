@@ -1,7 +1,8 @@
 import pytest
 from sqlalchemy import text
 
-from sameas import SameasError
+from sameas import Name, SameasError
+from sameas.ledger.entries import Join, Reason, Rule
 from tests.support import Marked
 
 
@@ -16,6 +17,16 @@ def test_show_gives_names_relations_and_sentences(project):
         ("docs/a.md", "Ash"),
         ("docs/b.md", "ASH"),
     ]
+
+
+def test_a_join_is_summed_up_by_what_sets_the_pair_apart():
+    reasons = (
+        Reason("prior", "any two names", 1.5),
+        Reason("initials", "an initial fits a word", 0.4),
+        Reason("other", "smaller effects", 0.9),
+    )
+    join = Join(Name("I. Roe"), Name("Ida Roe"), Rule.SCORE, reasons, 0.94)
+    assert join.summary() == "score 0.94: an initial fits a word"
 
 
 def test_an_unknown_name_gets_suggestions(project):

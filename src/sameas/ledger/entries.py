@@ -30,6 +30,11 @@ class Reason(Struct, frozen=True, omit_defaults=True, gc=False):
     why: str
     weight: float | None = None
 
+    @property
+    def is_specific(self) -> bool:
+        """The prior and the remainder make a score add up, but say nothing of the pair."""
+        return self.feature not in ("prior", "other")
+
 
 class _Line(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True, tag_field="kind"):
     pass
@@ -53,7 +58,7 @@ class Join(_Line, frozen=True, tag="joins"):
     score: float | None = None
 
     def summary(self) -> str:
-        best = max(self.reasons, key=lambda reason: reason.weight or 0, default=None)
+        best = max(self.reasons, key=lambda r: (r.is_specific, r.weight or 0), default=None)
         why = best.why if best else self.rule
         return why if self.score is None else f"score {self.score:.2f}: {why}"
 

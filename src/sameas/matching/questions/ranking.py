@@ -68,7 +68,7 @@ def _explained_scores(pairs: Pairs) -> dict[Pair, list[str]]:
 
 
 def _chief(reasons: tuple[Reason, ...]) -> list[str]:
-    weighed = (reason for reason in reasons if reason.feature not in ("prior", "other"))
+    weighed = (reason for reason in reasons if reason.is_specific)
     chief = sorted(weighed, key=lambda reason: -abs(reason.weight or 0))[:_MOST_REASONS]
     return [f"{'against' if (r.weight or 0) < 0 else 'for'}: {r.why}" for r in chief]
 
