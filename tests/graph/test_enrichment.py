@@ -1,12 +1,12 @@
 from sameas.evidence import Content, Evidence, Name, Span
 from sameas.graph.enrichment import enrich
 from sameas.graph.model import Entity, Graph, Mentions
-from sameas.operations.indexing import enriched_passages
+from sameas.operations.exported import Exported
 
 
 def headers(project):
     with project.store.reading() as tx:
-        return [passage.header for passage in enriched_passages(tx)]
+        return [passage.header for passage in Exported(tx).passages]
 
 
 def test_a_header_follows_the_current_graph(project):

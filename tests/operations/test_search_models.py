@@ -5,6 +5,7 @@ from sameas.errors import SameasError
 from sameas.models import embedder
 from sameas.models.reranker import load_reranker
 from sameas.operations import indexing
+from sameas.operations.exported import Exported
 from tests.support import Project
 
 pytestmark = pytest.mark.slow
@@ -28,7 +29,7 @@ def embedded(monkeypatch):
 
 def vectors(store):
     with store.reading() as tx:
-        return indexing.dense_vectors(store, tx, indexing.enriched_passages(tx))
+        return indexing.dense_vectors(store, tx, Exported(tx).passages)
 
 
 def test_dense_matches_by_meaning(project):
@@ -74,7 +75,7 @@ def test_a_purge_takes_the_vectors_of_a_document_under_its_old_name_too(project)
 def test_token_vectors_come_from_the_same_embedder(project):
     project.ingest(sky=TEXTS["sky"])
     with project.store.reading() as tx:
-        (tokens,) = indexing.token_vectors(indexing.enriched_passages(tx))
+        (tokens,) = indexing.token_vectors(Exported(tx).passages)
     pooled = tokens.mean(axis=0)
     assert pooled @ vectors(project.store)[0] / np.linalg.norm(pooled) > 0.95
 

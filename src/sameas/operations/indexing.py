@@ -1,4 +1,4 @@
-"""What search derives from the graph: enriched passages, their BM25 index, and their vectors.
+"""What search derives from enriched passages: their BM25 index, and their vectors.
 
 This module loads NumPy and SciPy, so an operation imports it late.
 """
@@ -11,24 +11,17 @@ import numpy as np
 from numpy.typing import NDArray
 from sqlalchemy import Connection
 
-from sameas.graph.enrichment import Passage, enrich
+from sameas.graph.enrichment import Passage
 from sameas.models import embedder
 from sameas.operations.deriving import keep
 from sameas.search.bm25 import Bm25, count_terms, passage_terms
 from sameas.store.cache import Cached, load_cached
 from sameas.store.database import Database
-from sameas.store.documents import load_corpus
-from sameas.store.graph import load_graph
 
 _VECTORS = "passage vectors"
 _SAVED_TOGETHER = 64
 
 embedding_model = cache(embedder.load_embedder)
-
-
-def enriched_passages(tx: Connection) -> list[Passage]:
-    """In order of document and offset. Everything below numbers them in that order."""
-    return enrich(load_corpus(tx), load_graph(tx))
 
 
 def bm25_index(passages: Iterable[Passage]) -> Bm25:
