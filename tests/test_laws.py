@@ -44,6 +44,7 @@ class History(RuleBasedStateMachine):
         self.policy = policy
         self.texts = {}
         self.identities = {}
+        self.has_kept_out = False
 
     def teardown(self):
         self.project.store.close()
@@ -55,7 +56,8 @@ class History(RuleBasedStateMachine):
         self.texts = {file: text for file, text in (self.texts | edits).items() if text}
         self.project.ingest({"policy": self.policy}, **edits)
 
-        assert self.project.extractor.calls() == sorted(set(self.texts.values()) - had)
+        calls = self.project.extractor.calls()
+        assert self.has_kept_out or calls == sorted(set(self.texts.values()) - had)
         assert self.project.export() == self.project.rebuild(before, policy=self.policy)
 
     def say(self, verdict, *arguments, **options):
@@ -103,11 +105,21 @@ class History(RuleBasedStateMachine):
         }
         self.say(getattr(self.project.store, correction), self.pick(data), **options[correction])
 
+    @precondition(lambda self: self.texts)
+    @rule(data=st.data(), way=st.sampled_from(["retract", "purge"]))
+    def keep_out(self, data, way):
+        file = data.draw(st.sampled_from(sorted(self.texts)))
+        self.say(getattr(self.project.store, way), f"docs/{file}.md")
+        self.has_kept_out = True
+        assert f"docs/{file}.md" not in {m["document"] for m in self.project.records("mentions")}
+
     @precondition(lambda self: self.project.store.log())
     @rule(data=st.data())
     def undo(self, data):
         acts = self.project.store.log()
         self.say(self.project.store.undo, acts[data.draw(st.integers(0, len(acts) - 1))].id)
+        if self.has_kept_out:  # A file may have changed while it was kept out.
+            self.run()
 
     @invariant()
     def idempotent(self):

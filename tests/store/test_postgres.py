@@ -121,10 +121,11 @@ def test_a_copy_there_and_back_keeps_graph_ledger_and_history(postgres, tmp_path
 
 
 @pytest.mark.slow
-def test_a_purge_leaves_no_trace_in_the_files_of_the_database(postgres, tmp_path):
+@pytest.mark.parametrize("way", ["purge", "tighter redaction"])
+def test_erasure_leaves_no_trace_in_the_files_of_the_database(postgres, tmp_path, way):
     url = postgres.new_database()
     project = Project(tmp_path, url)
-    project.ingest(a="[Ash]", secret="[Zorblax] uses [Ash].")
+    project.ingest(a="[Ash]", secret="[zorblax@example.org] uses [Ash].")
 
     def files_with_the_name():
         sql(url, "CHECKPOINT")
@@ -133,7 +134,7 @@ def test_a_purge_leaves_no_trace_in_the_files_of_the_database(postgres, tmp_path
 
     [(oid,)] = sql(url, "SELECT oid FROM pg_database WHERE datname = current_database()")
     assert files_with_the_name()
-    project.store.purge("secret.md")
+    project.store.purge("secret.md") if way == "purge" else project.ingest({"redact": ["emails"]})
     assert files_with_the_name() == []
 
 

@@ -28,6 +28,7 @@ from sameas.store.documents import (
 from sameas.store.history import Version, latest_version
 from sameas.store.ledger import append_entries
 from sameas.store.past import remember_versions
+from sameas.store.purges import REDACTION, note_unfinished
 
 
 class Tally(Struct, frozen=True):
@@ -55,7 +56,8 @@ class Update(NamedTuple):
 
 def commit(tx: Connection, update: Update) -> tuple[Version, Changes]:
     settings, before, after = update.settings, update.before, update.after
-    if settings.redact <= latest_version(tx).settings.redact:
+    last = latest_version(tx)
+    if settings.redact <= last.settings.redact:
         return run(tx, settings, write_documents(tx, update))
 
     # Redaction is tighter, so whatever it takes from the text must go from everywhere else too.
@@ -69,6 +71,8 @@ def commit(tx: Connection, update: Update) -> tuple[Version, Changes]:
         return name.spelling in gone or redact_text(name.spelling, settings.redact) != name.spelling
 
     forget_all(tx)
+    if last.number:
+        note_unfinished(tx, [REDACTION])
     return erase_and_run(tx, doomed, settings, documents)
 
 

@@ -20,6 +20,7 @@ from sameas.operations.files.extraction import Progress, extract_missing
 from sameas.operations.files.planning import Plan
 from sameas.operations.files.recipe import Recipe
 from sameas.operations.files.work import Work
+from sameas.operations.free_space import run_that_may_redact
 from sameas.operations.judging import Judge, Judged, Judging, consult
 from sameas.operations.schemas.files import read_schema, schema_for_run
 from sameas.operations.sources import source_for
@@ -80,7 +81,7 @@ def ingest(
     else:
         own, name = extractor, extractor.name
 
-    with store.run_lock():
+    with run_that_may_redact(store):
         with store.reading() as tx:
             settings = changed_settings(
                 latest_version(tx).settings,

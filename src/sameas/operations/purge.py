@@ -14,6 +14,7 @@ from sameas.ledger.entries import Entry, Retraction, Tombstone
 from sameas.ledger.state import tombstone_hash
 from sameas.operations.erasure import erase_and_run
 from sameas.operations.finding import find_document
+from sameas.operations.free_space import clear_free_space
 from sameas.operations.retract import pins_without
 from sameas.operations.run import catch_up, schema_in
 from sameas.operations.verdicts import listed
@@ -34,7 +35,7 @@ from sameas.store.graph import EDGES, MEMBERS
 from sameas.store.history import latest_version, rewrite_changes
 from sameas.store.ledger import append_entries, load_entries, rewrite_entries
 from sameas.store.past import PastVersion, load_past, replace_past
-from sameas.store.purges import any_unfinished, is_unfinished, note_finished, note_unfinished
+from sameas.store.purges import is_unfinished, note_unfinished
 from sameas.store.saved_merges import forget_merges
 from sameas.store.saved_rows import forget_changes
 
@@ -82,13 +83,8 @@ def purge(store: Database, documents: str | Iterable[str], *, dry_run: bool = Fa
 
 
 def _clear_free_space(store: Database) -> None:
-    with store.reading() as tx:
-        if not any_unfinished(tx):
-            return
     try:
-        store.compact()
-        with store.writing() as tx:
-            note_finished(tx)
+        clear_free_space(store)
     except SameasError as error:
         raise SameasError(
             f"{error} What was purged is out of the graph, but may linger in the store's free "

@@ -19,6 +19,7 @@ from sameas.connectors.tables.headings import MissingColumn
 from sameas.errors import SameasError
 from sameas.graph.model import Ref
 from sameas.operations.configuring import changed_settings
+from sameas.operations.free_space import run_that_may_redact
 from sameas.operations.judging import Judge, Judged, Judging
 from sameas.operations.memory import collector_paused
 from sameas.operations.tables.columns import ADDED, unused, was_resolved
@@ -99,7 +100,7 @@ def resolve(
 
     if store is not None:
         judging = None if judge is None else Judging(judge, judge_budget)
-        with store.run_lock():
+        with run_that_may_redact(store):
             outcome = resolve_in_store(
                 store, request, path, source, policy, redact, allow_removals, judging
             )

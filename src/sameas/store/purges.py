@@ -7,6 +7,9 @@ from sqlalchemy import Connection
 from sameas.ledger.state import tombstone_hash
 from sameas.store.cache import Cached, keep_only, load_cached, save_cached
 
+REDACTION = "tighter redaction"
+"""Noted in place of a document, since it purges text too."""
+
 _KIND = "unfinished purge"
 _ANY = "any"
 # No document has this id, so the note is not dropped with one.

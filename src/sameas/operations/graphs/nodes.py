@@ -17,6 +17,7 @@ from sameas.matching.decide import decide
 from sameas.matching.keys import key
 from sameas.matching.pinning import pin_trees
 from sameas.operations.configuring import changed_settings
+from sameas.operations.free_space import run_that_may_redact
 from sameas.operations.graphs.evidence import (
     as_documents,
     document_id,
@@ -72,7 +73,7 @@ def resolving_nodes(
     if store is None:
         yield _resolve_alone(graph, changed_settings(Settings(), policy=policy, redact=redact))
         return
-    with store.run_lock(), store.writing() as tx:
+    with run_that_may_redact(store), store.writing() as tx:
         settings = settings_for_handing_in(tx, policy, redact)
         yield _resolve_in_store(tx, graph, settings, source, allow_removals)
 
