@@ -1,7 +1,7 @@
 """Growing groups one join at a time, under the constraints that no score can outweigh."""
 
-from collections.abc import Iterable
-from functools import cache
+from collections.abc import Callable, Iterable
+from functools import cache, reduce
 from typing import NamedTuple
 
 from sameas.evidence import Name
@@ -40,18 +40,24 @@ _NO_TRAITS = Traits()
 
 class Clustering:
     def __init__(
-        self, groups: Groups, traits: Iterable[tuple[Name, Traits]], alike: Groups | None = None
+        self,
+        groups: Groups,
+        own_traits: Callable[[Name], Iterable[Traits]] = lambda _: (),
+        alike: Groups | None = None,
     ) -> None:
         """`alike` are the groups less people's merges, whose two sides need not look alike."""
         self.groups = groups
         self._alike = alike or groups
+        self._own_traits = own_traits
         self._traits: dict[Name, Traits] = {}
-        for name, own in traits:
-            handle = groups.handle(name)
-            self._traits[handle] = own.plus(self._traits[handle]) if handle in self._traits else own
 
     def traits(self, name: Name) -> Traits:
-        return self._traits.get(self.groups.handle(name), _NO_TRAITS)
+        """Found when first asked for, since most groups never come up."""
+        handle = self.groups.handle(name)
+        if handle not in self._traits:
+            own = (t for member in self.groups.members(handle) for t in self._own_traits(member))
+            self._traits[handle] = reduce(Traits.plus, own, next(own, _NO_TRAITS))
+        return self._traits[handle]
 
     def may_join(self, left: Name, right: Name) -> bool:
         return (

@@ -129,6 +129,6 @@ class ComponentMatcher:
 
 
 def group(names: Collection[Name], matcher: ComponentMatcher) -> Groups:
-    clustering = Clustering(Groups(), ())
+    clustering = Clustering(Groups())
     clustering.join_sure(matcher.matches(names), matcher)
     return clustering.groups

@@ -15,9 +15,12 @@ def join_equal_keys(
     clustering: Clustering, names: Sequence[Name], new: Collection[Name]
 ) -> list[Join]:
     """Join each new name to the first of `names` that has its key and can take it."""
+    keys = [key(name.spelling) for name in names]
+    wanted = {its_key for name, its_key in zip(names, keys, strict=True) if name in new}
     by_key: defaultdict[str, list[Name]] = defaultdict(list)
-    for name in names:
-        by_key[key(name.spelling)].append(name)
+    for name, its_key in zip(names, keys, strict=True):
+        if its_key in wanted:
+            by_key[its_key].append(name)
     return [
         Join(name, other, Rule.KEY, _REASONS)
         for equals in by_key.values()

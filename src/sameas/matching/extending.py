@@ -1,6 +1,8 @@
 """The steps of resolution, in order, for the names that have no pin yet."""
 
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections import defaultdict
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
+from itertools import chain, filterfalse
 from typing import NamedTuple
 
 from sameas.evidence import Corpus, Name
@@ -37,7 +39,7 @@ def extend(
 
     tables = find_tables(corpus, naming)
     direct = [
-        *absorb_stray_guesses(corpus, naming, judged | old.keys()),
+        *absorb_stray_guesses(corpus, naming, chain(judged, old)),
         *join_rows(tables, naming, old),
     ]
     pins = {**old, **{join.name: join for join in direct}}
@@ -52,12 +54,12 @@ def extend(
     overlay = Overlay(naming.over(pins), ledger)
     groups = overlay.groups
     alike = Overlay(overlay.joins, Ledger()).groups if ledger.sames else groups
-    clustering = Clustering(groups, _traits(old, ranked, tables, ledger), alike)
+    clustering = Clustering(groups, _traits(old, new, tables, ledger), alike)
     joins = join_equal_keys(clustering, [n for n in (*old, *ranked) if not n.scope], new)
 
     # What is ignored takes its equals with it, but must not swallow what merely resembles it.
-    scored = {name for name in new if counts[name] and not overlay.ignores(name)}
-    known = (name for name in old if not overlay.ignores(name))
+    scored = dict.fromkeys(n for n in counts if n in new and counts[n] and not overlay.ignores(n))
+    known = filterfalse(overlay.ignores, old)
     matches: list[Match] = []
     for matcher, names in matchers(scored, known, tables, corpus, naming, census):
         found = matcher.matches(names)
@@ -67,8 +69,10 @@ def extend(
     joins += join_judged(clustering, matches, ledger.judgements)
 
     # A name that only a verdict knows stays unpinned until something in the corpus bears it.
-    live = {groups.handle(name) for name in (*old, *counts)}
-    trees = pin_trees([name for name in ranked if groups.handle(name) in live], joins, pins)
+    def is_live(name: Name) -> bool:
+        return name in counts or any(m in counts or m in old for m in groups.members(name))
+
+    trees = pin_trees(list(filter(is_live, ranked)), joins, pins)
     pins = {**old, **{pin.name: pin for pin in (*trees, *direct)}}
     return Extension(pins, unanswered(clustering, matches, ledger.judgements) if doubts else [])
 
@@ -83,10 +87,9 @@ def matchers(
 ) -> Iterator[tuple[Matcher, set[Name]]]:
     """The matchers that score the `wanted` names against the `known`, each with its share."""
     if names := {name for name in wanted if not name.scope}:
-        yield (
-            NameMatcher(names.union(n for n in known if not n.scope), corpus, naming, census),
-            names,
-        )
+        # Not as a set: a million names are read much faster in the order in which they were made.
+        every = [n for n in chain(wanted, filterfalse(names.__contains__, known)) if not n.scope]
+        yield NameMatcher(every, corpus, naming, census), names
     for table in tables:
         if not table.names_only and (rows := table.rows.keys() & wanted):
             yield table.matcher(), rows
@@ -103,18 +106,25 @@ def _unpinned(naming: Naming, pins: Pins, spoken_of: Collection[Name]) -> set[Na
 
 
 def _traits(
-    old: Pins, new: Iterable[Name], tables: Sequence[Table], ledger: Ledger
-) -> Iterator[tuple[Name, Traits]]:
-    for name, pin in old.items():
-        stray = isinstance(pin, Join) and pin.rule is Rule.TYPE
-        yield name, Traits.of("" if stray else name.type, exists=True)
-    for name in new:
-        yield name, Traits.of(name.type, exists=False)
+    old: Pins, new: Collection[Name], tables: Sequence[Table], ledger: Ledger
+) -> Callable[[Name], Iterator[Traits]]:
+    retyped: defaultdict[Name, list[str]] = defaultdict(list)
     for retype in ledger.of_kind(Retype):
-        yield retype.name, Traits.of(retype.to, exists=False)
-    for table in tables:
-        for row, value in table.unique_within.items():
-            yield row, Traits(exclusive=frozenset({value}))
+        retyped[retype.name].append(retype.to)
+    exclusive = {row: value for table in tables for row, value in table.unique_within.items()}
+
+    def of(name: Name) -> Iterator[Traits]:
+        if pin := old.get(name):
+            stray = isinstance(pin, Join) and pin.rule is Rule.TYPE
+            yield Traits.of("" if stray else name.type, exists=True)
+        elif name in new:
+            yield Traits.of(name.type, exists=False)
+        for type in retyped.get(name, ()):
+            yield Traits.of(type, exists=False)
+        if name in exclusive:
+            yield Traits(exclusive=frozenset({exclusive[name]}))
+
+    return of
 
 
 def _explained(joined: Sequence[Match], matcher: Matcher) -> Iterator[Join]:

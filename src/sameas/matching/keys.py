@@ -55,10 +55,12 @@ def split_words(folded: str) -> list[str]:
     return _WORD.findall(text.strip())
 
 
-@lru_cache(maxsize=1 << 20)
+@lru_cache(maxsize=1 << 16)
 def key(spelling: str) -> str:
     """Fold case, accents, spacing and idle punctuation, and keep what carries meaning."""
     folded = fold(spelling)
+    if _PLAIN.fullmatch(folded):
+        return folded.encode().translate(None, b" ,.()-").decode()
     joined = " ".join(split_words(folded))
     if not joined.replace(" ", "").isalpha():
         joined = _NUMBERS_MEET.sub(".", joined)

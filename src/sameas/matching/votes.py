@@ -1,7 +1,7 @@
 """The corpus's vote on the types that a model guessed."""
 
 from collections import defaultdict
-from collections.abc import Collection
+from collections.abc import Iterable
 
 from sameas.evidence import Corpus, Name
 from sameas.ledger.entries import Join, Reason, Rule
@@ -18,12 +18,14 @@ SAME_COMPANY_SHARE = 0.15
 _CATCH_ALL = "other"
 
 
-def absorb_stray_guesses(corpus: Corpus, naming: Naming, fixed: Collection[Name]) -> list[Join]:
+def absorb_stray_guesses(corpus: Corpus, naming: Naming, fixed: Iterable[Name]) -> list[Join]:
     """Join each stray guess to the leading reading of its key. `fixed` names are never stray.
 
     The join holds in the guess's own document only, so the reading can still become an entity
     once more documents support it.
     """
+    if not any(evidence.guessed_types for evidence in corpus.values()):
+        return []
     documents: defaultdict[Name, list[str]] = defaultdict(list)
     settled = {name for name in fixed if name.type and not name.scope}
     voters: defaultdict[tuple[str, str], set[str]] = defaultdict(set)

@@ -64,6 +64,7 @@ def run(
     built = (same_rules and _build_what_changed(tx, last, documents)) or _build_all(tx, settings)
     changes = replace(write_graph(tx, built.graph, built.replaces), documents=documents)
     totals = built.totals
+    del built  # A large version's changes need the room.
     number = last.number + 1
     verdicts_only = (
         settings.policy is Policy.PINNED
