@@ -38,6 +38,9 @@ def links_in(marked):
     ("{Orlund|o} is {Orlund Holdings|o}", "Orlund", "Orlund Holdings"),
     ("Born in {Tarnwick, Ohio|l}, she left {Tarnwick|l}", "Tarnwick", "Tarnwick, Ohio"),
     ("A {Marauder|o} said the {Marauders|o} won", "Marauders", "Marauder"),
+    ("The {Marauders|o} lost a {Marauder|o}. {Marauders|o} fans wept", "Marauder", "Marauders"),
+    ("{Selma Okoro-Lind|p} spoke. {Okoro-Lind|p} left.", "Okoro-Lind", "Selma Okoro-Lind"),
+    ("{Joris van Dalen|p} spoke. {Van Dalen} left.", "Van Dalen", "Joris van Dalen"),
 ])  # fmt: skip
 def test_links(marked, short, full):
     assert links_in(marked) == {short: full}
@@ -49,6 +52,8 @@ def test_links(marked, short, full):
     pytest.param("{Dravec|p} and the {Dravecs|p}", id="a-family"),
     pytest.param("{Milan Dravec|p}, {Olga Dravec|p} and {Dravec|p}", id="two-bearers"),
     pytest.param("{Otis Varga|p}, {Otis Varga Jr.|p} and {Varga|p}", id="two-generations"),
+    pytest.param("{Ida Roe-Lind|p}, {Bo Roe-Lind|p} and {Roe-Lind|p}", id="two-double-names"),
+    pytest.param("{Mary Ann Roe|p} met {Ann Roe|p}", id="a-full-name-within-another"),
     pytest.param("{Ida Field|p} and {Fields|p}", id="another-surname"),
     pytest.param("{Ida Lincoln|p} lives in {Lincoln|l}", id="types-differ"),
     pytest.param("{Apple Music|o} and {Apple|o}", id="product-line"),

@@ -19,12 +19,14 @@ from sameas.matching.names.wordlists import (
     ORGANISATION,
     PERSON,
     PLACE_PREFIXES,
+    SURNAME_PARTICLES,
 )
 
 _VAGUE_TYPES = (UNTYPED, "other")
 _MOST_BEARERS = 20
 """A word that more of a document's names hold than this is short for none of them."""
 _STEM = 4
+_LONGEST_SURNAME = 3
 _VOWELS = "aeiouyаеиоуыэюяіαεηιουω"
 _LOWER_CASE_WORD = re.compile(r"(?<!\S)[a-z]+(?![\w.@-]\w)\b")
 _ACRONYM_INSIDE = re.compile(r"(?<=\S )\(([^() ]+)\) ?[^()]+$")
@@ -63,6 +65,7 @@ def propose_links(mentions: Sequence[Mention], text: str) -> tuple[LocalLink, ..
         *_defined_inside(distinct),
         *_by_initials(distinct),
         *_by_word(distinct, text),
+        *_by_compound_surname(distinct),
         *_placed(distinct),
         *_plurals(distinct),
     ):
@@ -186,7 +189,10 @@ def _plurals(names: Sequence[_Name]) -> Iterator[_Proposal]:
     for (spelling, type), plural in by_spelling.items():
         one = by_spelling.get((spelling.removesuffix("s"), type), plural)
         if one is not plural and type and len(one.spelling) > 2 and not spelling.islower():
-            yield _Proposal(plural, [one], "the plural of a name in this document")
+            if plural.mentions > one.mentions:  # "A former Bengal" must not rename the Bengals.
+                yield _Proposal(one, [plural], "the singular of a name in this document")
+            else:
+                yield _Proposal(plural, [one], "the plural of a name in this document")
 
 
 def _by_word(names: Sequence[_Name], text: str) -> Iterator[_Proposal]:
@@ -206,6 +212,21 @@ def _by_word(names: Sequence[_Name], text: str) -> Iterator[_Proposal]:
             yield _Proposal(short, people, "part of the name of one person in this document")
         elif companies := [full for full in found if _names_the_company(short, full)]:
             yield _Proposal(short, companies, "the start of one organisation's name here")
+
+
+def _by_compound_surname(names: Sequence[_Name]) -> Iterator[_Proposal]:
+    """As in "Okoro-Lind" and "van Dalen". Other endings of a name may be full names themselves."""
+    bearers: defaultdict[tuple[str, ...], list[_Name]] = defaultdict(list)
+    for name in names:
+        if name.type == PERSON:
+            for size in range(2, min(len(name.words), _LONGEST_SURNAME + 1)):
+                bearers[tuple(name.words[-size:])].append(name)
+    for short in names if bearers else ():
+        written = short.spelling.split()[len(short.parts.affixes) :]
+        is_surname = len(written) == 1 or short.words[0] in SURNAME_PARTICLES
+        people = bearers.get(tuple(short.words), ()) if is_surname else ()
+        if people := [full for full in people if _types_agree(short, full)]:
+            yield _Proposal(short, people, "part of the name of one person in this document")
 
 
 def _people_called(short: _Name, names: Sequence[_Name], is_common: bool) -> list[_Name]:

@@ -67,6 +67,10 @@ PARTICLES = _words(
 )
 """Words that acronyms skip."""
 
+SURNAME_PARTICLES = _words(
+    "al bin da das de del della den der di do dos du el ibn la le st ten ter van von"
+)
+
 NUMBER_WORDS = {
     word: str(value)
     for series in (
