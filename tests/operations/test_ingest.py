@@ -93,6 +93,15 @@ def test_tightening_redaction_cleans_text_ledger_and_history(project):
     assert set(project.store.status().settings.redact) == {"secrets", "cards", "emails"}
 
 
+def test_asking_to_redact_one_kind_switches_no_other_off(project):
+    project.ingest({"redact": "emails"}, a="Write to [quillon@example.org] or to [Ash].")
+    project.ingest({"redact": "phones"})
+    assert "quillon@example.org" not in project.entities()
+    project.ingest({"redact": "none,secrets"})
+    assert set(project.entities()) == {"Ash", "quillon@example.org"}
+    assert set(project.store.status().settings.redact) == {"secrets"}
+
+
 def test_a_file_that_breaks_keeps_its_last_version_and_is_named(project):
     from docx import Document
 

@@ -23,7 +23,8 @@ PolicyOption = Annotated[
 RedactOption = Annotated[
     str | None,
     typer.Option(
-        help="What to redact besides secrets and cards: emails, phones. `none` drops the two. Kept."
+        help="More to redact: emails, phones. It adds to what is redacted already, by default "
+        "secrets and cards. `none` switches all kinds off. Kept."
     ),
 ]
 AllowRemovalsOption = Annotated[

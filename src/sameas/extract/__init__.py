@@ -32,7 +32,7 @@ BUILT_IN = tuple(_FACTORIES)
 def extractor_for(settings: Settings, schema: Schema | None = None) -> Extractor:
     if settings.extractor not in _FACTORIES:
         raise SameasError(
-            f"There is no extractor named {settings.extractor!r}. "
-            f"Pass --extractor with one of: {', '.join(BUILT_IN)}."
+            f"There is no built-in extractor named {settings.extractor!r}. If it is your own, give "
+            f"it to `ingest` in Python. Else pass --extractor with one of: {', '.join(BUILT_IN)}."
         )
     return _FACTORIES[settings.extractor](settings, schema or default_schema())

@@ -36,14 +36,14 @@ def changed_settings(
         endpoint=endpoint or old.endpoint,
         model=str(model or old.model),
         policy=old.policy if policy is None else choice(Policy, policy),
-        redact=old.redact if redact is None else _redactions(redact),
+        redact=old.redact if redact is None else _redactions(old.redact, redact),
     )
 
 
-def _redactions(words: Iterable[str]) -> frozenset[Redaction]:
-    """The defaults and what is asked for: asking for more must never switch a default off."""
+def _redactions(kept: frozenset[Redaction], words: Iterable[str]) -> frozenset[Redaction]:
+    """Asking for one kind must never switch another off. Only "none" does that."""
     asked = [word.strip() for word in (words.split(",") if isinstance(words, str) else words)]
-    kinds: set[Redaction] = set() if "none" in asked else set(Settings().redact)
+    kinds: set[Redaction] = set() if "none" in asked else set(kept)
     kinds.update(choice(Redaction, word) for word in asked if word not in ("", "none"))
     return frozenset(kinds)
 

@@ -19,7 +19,7 @@ NODES = {
 }
 EDGES = [
     ("n0", "n2", {"type": "SELLS_IN", "weight": 1, "description": "Since May."}),
-    ("n1", "n2", {"type": "SELLS_IN", "weight": 2, "description": "By post."}),
+    ("n1", "n2", {"type": "SELLS_IN", "weight": 2, "description": "By post.", "created_at": 9}),
     ("n1", "n2", {"type": "OWNS"}),
     ("n0", "n3", {"weight": 4}),
     ("n3", "n1", {"weight": 5}),

@@ -44,6 +44,14 @@ def test_two_engineering_notes_raise_the_sessions_table(project, extractor):
     assert found[0].cosine < 0.85
 
 
+def test_a_surname_that_a_model_took_for_a_company_is_asked_about(project):
+    project.ingest(
+        a="[Selma Okoro|person] chairs the board of [Tarn Quay|org]. [Okoro|org] was elected.",
+        b="[Okoro Lines|location] lies near [Tarn Quay|org].",
+    )
+    assert asked(project.store, floor=1) == [{"Okoro", "Selma Okoro"}]
+
+
 def test_meaning_raises_a_question_and_merges_nothing(project):
     project.ingest(a="[automobile]", b="[car]", c="[harbour]")
     assert len(project.entities()) == 3

@@ -17,6 +17,8 @@ _TYPES = ("entity_type", "type", "node_type", "labels", "category", "kind")
 _LINK_TYPES = ("type", "relation", "relationship", "predicate", "label", "interaction")
 _DESCRIPTIONS = ("description", "summary", "desc")
 _SOURCES = ("source_id", "source_ids", "text_unit_ids", "file_path")
+_BOOKKEEPING = ("id", "created_at", "updated_at", "truncate")
+"""These say how an edge was stored, and nothing of the relation."""
 
 
 class GraphML:
@@ -139,7 +141,7 @@ class GraphML:
         return ends, frozenset(item for item in values if self.tells_edges_apart(item[0]))
 
     def tells_edges_apart(self, attribute: str) -> bool:
-        return attribute.casefold() not in (*self.separators, "weight", "id")
+        return attribute.casefold() not in (*self.separators, "weight", *_BOOKKEEPING)
 
     def _absorb(self, kept: Element, others: Sequence[Element]) -> None:
         own, *theirs = map(self._xml.values, (kept, *others))

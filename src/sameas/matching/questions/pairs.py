@@ -11,8 +11,9 @@ from sameas.matching.extending import matchers
 from sameas.matching.keys import key
 from sameas.matching.matcher import Match, Matcher, strongest_first
 from sameas.matching.names.vetoes import veto
+from sameas.matching.names.wordlists import PERSON
 from sameas.matching.questions.meaning import Vectors
-from sameas.matching.questions.model import Nearest
+from sameas.matching.questions.model import Nearest, Thing
 from sameas.matching.questions.surroundings import Column, Surroundings, cosine
 from sameas.matching.questions.things import Things
 from sameas.matching.records import find_tables
@@ -43,6 +44,8 @@ class Pairs:
         for table in tables:
             for row, value in table.unique_within.items():
                 self._exclusive[things.row_of[row]].add(value)
+        guessing = (names for id, names in naming.by_document.items() if corpus[id].guessed_types)
+        self._guessed = {name for names in guessing for name in names}
         self._vectors = vectors
         self._vector_of = {things.row_of[name]: at for at, name in enumerate(nearest.names)}
         self.surroundings = Surroundings(things.all, things.row_of, corpus, naming)
@@ -87,8 +90,16 @@ class Pairs:
     def _are_names(self, pair: Pair) -> bool:
         """Records have been compared on all their columns, and a word adds nothing to that."""
         left, right = (self.things.all[row] for row in pair)
+        if left.names[0].scope or right.names[0].scope:
+            return False
         typed_alike = left.type == right.type or not (left.type and right.type)
-        return typed_alike and not (left.names[0].scope or right.names[0].scope)
+        return typed_alike or self._is_mistyped(left, right) or self._is_mistyped(right, left)
+
+    def _is_mistyped(self, short: Thing, full: Thing) -> bool:
+        """A model often takes a lone surname for a company or a place."""
+        if full.type != PERSON or short.names[0] not in self._guessed:
+            return False
+        return full.names[0].spelling.endswith(f" {short.names[0].spelling}")
 
     def _supported(self, pairs: list[Pair]) -> list[bool]:
         alike = self.likeness(pairs)

@@ -73,7 +73,7 @@ class RecordMatcher:
         self, pair: tuple[int, int], likeness: list[float], weights: list[float], rivals: float
     ) -> Iterator[Reason]:
         prior = float(self.model.weights.curves[0].weights[0])
-        yield Reason("prior", "two rows with unlike names", round(prior, 3))
+        yield Reason("prior", "any two rows, before they are compared", round(prior, 3))
         added = (weights[0] - prior, *weights[1:])
         for comparison, alike, weight in zip(self.model.comparisons, likeness, added, strict=True):
             if round(weight, 3):
