@@ -1,7 +1,7 @@
 """What a command costs, run as a user would run it."""
 
 import json
-import os
+import resource
 import subprocess
 import sys
 import time
@@ -19,18 +19,31 @@ class Cost(NamedTuple):
 
 
 def run_for_bytes(*arguments: object) -> tuple[Cost, bytes]:
-    command = [sys.executable, "-m", "sameas", *map(str, arguments), "--json"]
-    started = time.perf_counter()
-    with subprocess.Popen(command, stdout=subprocess.PIPE) as process:
-        output = process.stdout.read()
-        _, status, usage = os.wait4(process.pid, 0)
-    seconds = time.perf_counter() - started
-    if status:
-        sys.exit(f"`{' '.join(command[2:])}` failed: {output.decode()[:2000]}")
-    megabytes = usage.ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10)
-    return Cost(seconds, usage.ru_utime + usage.ru_stime, megabytes), output
+    # By way of a small process, as a child's peak memory starts at the size of its parent.
+    done = subprocess.run([sys.executable, __file__, *map(str, arguments)], stdout=subprocess.PIPE)
+    if done.returncode:
+        sys.exit(done.returncode)
+    figures, _, output = done.stdout.partition(b"\n")
+    return Cost(*json.loads(figures)), output
 
 
 def run(*arguments: object) -> tuple[Cost, Any]:
     cost, output = run_for_bytes(*arguments)
     return cost, json.loads(output)
+
+
+def main() -> None:
+    """Run sameas with our arguments. Print a line of what it cost, and then what it printed."""
+    command = [sys.executable, "-m", "sameas", *sys.argv[1:], "--json"]
+    started = time.perf_counter()
+    done = subprocess.run(command, stdout=subprocess.PIPE)
+    seconds, usage = time.perf_counter() - started, resource.getrusage(resource.RUSAGE_CHILDREN)
+    if done.returncode:
+        sys.exit(f"`{' '.join(command[2:])}` failed: {done.stdout.decode()[:2000]}")
+    megabytes = usage.ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10)
+    cost = Cost(seconds, usage.ru_utime + usage.ru_stime, megabytes)
+    sys.stdout.buffer.write(json.dumps(cost).encode() + b"\n" + done.stdout)
+
+
+if __name__ == "__main__":
+    main()
