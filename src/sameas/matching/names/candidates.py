@@ -16,6 +16,8 @@ _NEAREST = 12
 _LEAST_COSINE = 0.2
 _COMMON = 150
 """A term that more forms hold than this finds none of them. Pairs of words make up for that."""
+_COMMON_WORD = 1500
+"""A whole word may be commoner, as a form has few of them, and one may be all that two share."""
 _GRAM = 4
 _GRAM_WEIGHT = 0.5
 _PAIRED_WORDS = 4
@@ -45,24 +47,28 @@ class Candidates:
 
 
 def _weighted_terms(forms: Forms) -> csr_array:
-    """TF-IDF rows of unit length, less the terms that are too common or that no two forms share."""
+    """TF-IDF rows of unit length, less the terms that no two forms share.
+
+    Terms that are too common do not count toward the length either. If they did, a form would be
+    less like its own variants the larger the corpus.
+    """
     owner, _, words = forms.words_of(np.arange(len(forms)))
     by_word = _matrix(owner, words, len(forms), len(forms.vocabulary.words))
     blocks = [
-        (by_word, 1.0),
-        (csr_array(by_word @ _grams(forms)), _GRAM_WEIGHT),
-        (_word_pairs(forms), _GRAM_WEIGHT),
+        (by_word, 1.0, _COMMON_WORD),
+        (csr_array(by_word @ _grams(forms)), _GRAM_WEIGHT, _COMMON),
+        (_word_pairs(forms), _GRAM_WEIGHT, _COMMON),
     ]
     squares = np.zeros(len(forms))
-    for block, weight in blocks:
+    for block, weight, most_holders in blocks:
         holders = np.bincount(block.indices, minlength=block.shape[1])
         rarity = weight * np.log1p(max(len(forms), _COMMON) / np.maximum(holders, 1))
+        rarity[holders > most_holders] = 0
         block.data = (rarity**2).astype(np.float32)[block.indices]
         squares += block.sum(axis=1)
-        useful = (holders > 1) & (holders <= _COMMON)
-        block.data = (rarity * useful).astype(np.float32)[block.indices]
+        block.data = (rarity * (holders > 1)).astype(np.float32)[block.indices]
         block.eliminate_zeros()
-    terms = csr_array(hstack([block for block, _ in blocks], format="csr"))
+    terms = csr_array(hstack([block for block, _, _ in blocks], format="csr"))
     terms.data /= np.repeat(np.sqrt(squares), np.diff(terms.indptr)).astype(np.float32)
     terms.sort_indices()
     return terms
