@@ -8,6 +8,9 @@ from msgspec import Struct
 
 from sameas.graph.model import Ref
 
+SEP = "<SEP>"
+"""What LightRAG and its kin put between the items of a list that is kept as one text."""
+
 
 class Node(NamedTuple):
     key: str

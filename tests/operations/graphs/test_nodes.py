@@ -93,3 +93,10 @@ def test_descriptions_are_redacted_and_links_stay(project):
     assert "Its key is" in stored
     assert SECRET not in stored
     assert "ida@" not in stored
+
+
+def test_a_list_of_descriptions_is_searched_as_prose(tmp_path):
+    store = sameas.open(tmp_path / "sameas.db")
+    resolve_nodes(store, graph("Acme|org|It makes anvils.<SEP>It sells rockets."))
+    (passage,) = store.search("rockets").passages
+    assert passage.text.endswith("It makes anvils.\n\nIt sells rockets.")

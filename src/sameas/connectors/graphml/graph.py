@@ -6,11 +6,8 @@ from contextlib import suppress
 from pathlib import Path
 
 from sameas.connectors.graphml.document import Document, Domain, Element, remove
-from sameas.connectors.nodes import Link, Merge, Node, Written, seal_of, survivors, united
+from sameas.connectors.nodes import SEP, Link, Merge, Node, Written, seal_of, survivors, united
 from sameas.errors import SameasError
-
-SEP = "<SEP>"
-"""What LightRAG and its kin put between the items of a list."""
 
 _NAMES = ("name", "entity_name", "label", "title", "entity_id")
 _TYPES = ("entity_type", "type", "node_type", "labels", "category", "kind")

@@ -9,10 +9,10 @@ import msgspec
 from msgspec import Struct
 from msgspec.structs import replace
 
-from sameas.connectors.graphml.graph import SEP, GraphML
+from sameas.connectors.graphml.graph import GraphML
 from sameas.connectors.lightrag.records import Renaming, Row, chunks_of, tracking
 from sameas.connectors.lightrag.vectors import Names, Vectors
-from sameas.connectors.nodes import Merge, Written
+from sameas.connectors.nodes import SEP, Merge, Written
 from sameas.errors import SameasError
 from sameas.models.endpoint import Endpoint
 

@@ -4,9 +4,8 @@ from collections.abc import Callable, Iterable, Sequence
 from copy import deepcopy
 from typing import Any
 
-from sameas.connectors.graphml.graph import SEP
 from sameas.connectors.lightrag.records import Renaming, Row, chunks_of, tracking
-from sameas.connectors.nodes import Link, Merge, Node, united
+from sameas.connectors.nodes import SEP, Link, Merge, Node, united
 
 
 async def read_graph(rag: Any) -> tuple[list[Node], list[Link]]:

@@ -6,8 +6,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
-from sameas.connectors.graphml.graph import SEP
-from sameas.connectors.nodes import Merge, Node, survivors
+from sameas.connectors.nodes import SEP, Merge, Node, survivors
 from sameas.matching.keys import key
 
 Row = dict[str, Any]

@@ -6,9 +6,7 @@ from typing import Any, cast
 from msgspec import Struct
 
 from sameas.connectors.neo4j.values import to_json
-
-SEPARATOR = "<SEP>"
-"""Between the items of a list that is kept as one text, as LightRAG keeps its provenance."""
+from sameas.connectors.nodes import SEP
 
 
 class Node(Struct, frozen=True):
@@ -60,7 +58,7 @@ def give_back(survivor: Node, loser: Node, gains: Gains) -> Node:
 
 def _items(value: Any) -> list[str] | None:
     if isinstance(value, str):
-        return value.split(SEPARATOR) if value else []
+        return value.split(SEP) if value else []
     if not isinstance(value, list):
         return None
     items = cast(list[Any], value)
@@ -68,4 +66,4 @@ def _items(value: Any) -> list[str] | None:
 
 
 def _in_the_form_of(value: Any, items: list[str]) -> str | list[str]:
-    return SEPARATOR.join(items) if isinstance(value, str) else items
+    return SEP.join(items) if isinstance(value, str) else items

@@ -11,7 +11,7 @@ from sameas.connectors import nodes as neutral
 from sameas.connectors.neo4j.bolt import Bolt, quoted
 from sameas.connectors.neo4j.editing import Key, Scope
 from sameas.connectors.neo4j.merging import Standing
-from sameas.connectors.neo4j.nodes import SEPARATOR, Node
+from sameas.connectors.neo4j.nodes import Node
 from sameas.connectors.neo4j.projection import NODE_FIELDS
 from sameas.connectors.neo4j.saved import MERGES, before
 from sameas.errors import SameasError
@@ -152,7 +152,7 @@ def _type_of(labels: Collection[str], layout: Layout) -> str:
 
 
 def _text(value: Any) -> str:
-    return "" if value is None else str(value).replace(SEPARATOR, "\n\n")
+    return "" if value is None else str(value)
 
 
 def _choices(wanted: str, known: Iterable[str]) -> str:

@@ -4,7 +4,7 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 
-from sameas.connectors.nodes import Link, Node
+from sameas.connectors.nodes import SEP, Link, Node
 from sameas.documents.chunking import group_passages, split_sentences
 from sameas.documents.redaction import redact_text
 from sameas.evidence import Content, Evidence, Mention, Name, Relation, Span
@@ -64,14 +64,17 @@ def as_documents(
     kinds: Collection[Redaction],
     guessed_types: bool,
 ) -> dict[Name, Evidence]:
+    def prose(description: str) -> str:
+        return redact_text(description.replace(SEP, "\n\n"), kinds).strip()
+
     pages = {name: _Page(name) for name in names.values()}
     for node in nodes:
         if node.key in names:
-            pages[names[node.key]].descriptions.add(redact_text(node.description, kinds).strip())
+            pages[names[node.key]].descriptions.add(prose(node.description))
     for link in links:
         source, target = names.get(link.source), names.get(link.target)
         if source and target and source != target:
-            said = " ".join(redact_text(link.description, kinds).split())
+            said = " ".join(prose(link.description).split())
             pages[source].outgoing.add((target, redact_text(link.type, kinds), said))
             pages[target].incoming.add(source)
     namesakes = _Namesakes(pages)
