@@ -23,6 +23,7 @@ _MOST_DOCUMENTS = 50
 _MOST_READINGS = 20
 _DISSENT = 0.5
 """Each name that a short form could stand for counts as this many documents against a reading."""
+_AFTER_ARTICLE = re.compile(r"\b(?:[Tt]he|[Aa]n?) (?=(\w+))")
 
 
 def prose(corpus: Corpus, naming: Naming) -> dict[str, list[Name]]:
@@ -39,22 +40,28 @@ class CommonNouns:
 
     def __init__(self, corpus: Corpus, documents: Mapping[str, list[Name]]) -> None:
         self._corpus, self._documents = corpus, documents
+        self._nouns: dict[str, set[str]] = {}
 
     def is_all_they_share(self, left: Name, right: Name) -> bool:
         core, other = (take_apart(name.spelling, name.type).core for name in (left, right))
         if core != other or len(core) > 1 or not core[0].islower():
             return False
-        written = re.compile(rf"\b(?:[Tt]he|[Aa]n?) {re.escape(core[0])}\b")
-        return any(written.search(text) for name in (left, right) for text in self._texts[name])
+        documents = self._holders[left] | self._holders[right]
+        return any(core[0] in self._nouns_of(document) for document in documents)
+
+    def _nouns_of(self, document: str) -> set[str]:
+        if document not in self._nouns:
+            self._nouns[document] = set(_AFTER_ARTICLE.findall(self._corpus[document].content.text))
+        return self._nouns[document]
 
     @cached_property
-    def _texts(self) -> defaultdict[Name, list[str]]:
-        texts: defaultdict[Name, list[str]] = defaultdict(list)
+    def _holders(self) -> defaultdict[Name, set[str]]:
+        holders: defaultdict[Name, set[str]] = defaultdict(set)
         for document, names in self._documents.items():
-            if text := self._corpus[document].content.text:
+            if self._corpus[document].content.text:
                 for name in names:
-                    texts[name].append(text)
-        return texts
+                    holders[name].add(document)
+        return holders
 
 
 class Usage:
