@@ -2,7 +2,7 @@
 
     python -m benchmarks.search [--stores FOLDER] [--dense] [--rerank N]
 
-A store is ingested only if FOLDER lacks it (`2wiki.db`, `multihop.db`). The weights were tuned on
+A store is ingested only if FOLDER lacks it (`2wiki.db`, `multihop.db`). The weights were chosen on
 the first half of each set's questions in a seeded order, so the second half is given apart.
 """
 
@@ -102,9 +102,9 @@ def measure(name: str, arguments: argparse.Namespace) -> None:
     with (folder / "queries.jsonl").open(encoding="utf-8") as lines:
         questions = [json.loads(line) for line in lines]
     random.Random(SEED).shuffle(questions)
-    # The held-out half goes first, so that a sample is drawn from it.
+    # The second half goes first, so that a sample is drawn from it.
     tuned_on = len(questions) // 2
-    questions, held_out = questions[tuned_on:] + questions[:tuned_on], len(questions) - tuned_on
+    questions, second = questions[tuned_on:] + questions[:tuned_on], len(questions) - tuned_on
 
     with store.reading() as tx:
         corpus = load_corpus(tx)
@@ -124,10 +124,10 @@ def measure(name: str, arguments: argparse.Namespace) -> None:
         results[label] = recalls(reranked, questions[: arguments.rerank])
 
     print(f"\n{name}: {len(no_graph.passages):,} passages, {store.status().settings.extractor}\n")
-    print("| Method | Questions | Recall@10 | Held-out half | Over plain BM25 |")
+    print("| Method | Questions | Recall@10 | Second half | Over plain BM25 |")
     print("| --- | --- | --- | --- | --- |")
     for label, found in results.items():
-        figures = f"{mean(found):.3f} | {mean(found[:held_out]):.3f}"
+        figures = f"{mean(found):.3f} | {mean(found[:second]):.3f}"
         print(f"| {label} | {len(found)} | {figures} | {gain(found, results[PLAIN])} |")
     print(f"\nThe graph adds {gain(results[DEFAULT], results[NO_GRAPH])}")
     print(f"Of that, resolution adds {gain(results[DEFAULT], results[UNRESOLVED])}")

@@ -95,6 +95,24 @@ def test_the_reranker_prefers_an_answer_to_an_echo(project):
     assert lead(rerank=True) > lead() + 0.1
 
 
+@pytest.mark.parametrize(
+    ("query", "read"),
+    [
+        ("rain", "Rain fell."),
+        ("moons", "Jupiter has moons."),
+        ("dough", "The dough rose."),
+        ("notes", "Rain fell. Jupiter has moons. The dough rose."),
+    ],
+)
+def test_the_reranker_reads_the_sentence_that_matches(project, monkeypatch, query, read):
+    project.ingest(z="---\ntitle: Notes\n---\nRain fell. Jupiter has moons. The dough rose.")
+    project.ingest(a=TEXTS["car"])
+    given = []
+    monkeypatch.setattr(load_reranker(), "scores", lambda pairs: given.extend(pairs) or [0.0])
+    project.store.search(query, rerank=True)
+    assert [(asked, text.strip()) for asked, text in given] == [(query, read)]
+
+
 def test_the_reranker_takes_texts_of_any_length_and_scores_each_alone():
     pairs = [("moons", TEXTS["sky"]), ("moons " * 600, "dough " * 600)]
     assert load_reranker().scores(pairs)[0] == load_reranker().scores(pairs[:1])[0] > 0

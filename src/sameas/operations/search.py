@@ -49,8 +49,8 @@ def search(
         raise SameasError(f"A limit of {limit} leaves no passages. Give 1 or more.")
     with current(store) as tx:
         loaded = searcher(store, tx)
-        similarities = loaded.similarities(store, tx, progress) if dense else None
-    ranked = loaded.ranker.rank(query, limit, similarities, loaded.reader() if rerank else None)
+        meaning = loaded.meaning(store, tx, progress) if dense else None
+    ranked = loaded.ranker.rank(query, limit, meaning, loaded.reader() if rerank else None)
     hits = [
         Hit(p.document, p.title, p.start, p.end, p.text, score, via) for p, score, via in ranked
     ]

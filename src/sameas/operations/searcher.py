@@ -4,6 +4,7 @@ This module loads NumPy and SciPy, so an operation imports it late.
 """
 
 from collections.abc import Callable
+from functools import partial
 from weakref import WeakKeyDictionary
 
 import numpy as np
@@ -14,7 +15,7 @@ from sameas.errors import SameasError
 from sameas.models.embedder import embed_alone
 from sameas.operations.deriving import derived
 from sameas.operations.indexing import dense_vectors, embedding_model
-from sameas.search.ranking import FORMAT, Index, Ranker, Reader, Similarities, build_index
+from sameas.search.ranking import FORMAT, Index, Meaning, Ranker, Reader, build_index
 from sameas.store.database import Database
 from sameas.store.documents import load_corpus
 from sameas.store.graph import load_graph
@@ -27,15 +28,13 @@ class Searcher:
         self.ranker = Ranker(index)
         self._vectors: NDArray[np.float32] | None = None
 
-    def similarities(
+    def meaning(
         self, store: Database, tx: Connection, progress: Callable[[int, int], None] | None
-    ) -> Similarities:
+    ) -> Meaning:
         model = embedding_model()
         if self._vectors is None:
             self._vectors = dense_vectors(store, tx, self.ranker.passages, progress)
-        vectors = self._vectors
-        # Not `@`: the bits of a BLAS product can depend on the number of threads.
-        return lambda text: np.einsum("pd,d", vectors, embed_alone(model, text)).astype(np.float64)
+        return Meaning(partial(embed_alone, model), self._vectors)
 
     def reader(self) -> Reader:
         from sameas.models.reranker import load_reranker

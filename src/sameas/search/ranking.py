@@ -20,13 +20,14 @@ from sameas.search.subjects import Subjects, find_subjects
 from sameas.search.terms import terms
 from sameas.search.wording import LEVELS, WordCounts, Wording, count_words
 
-FORMAT = 1
+FORMAT = 2
 """Raise it when the same graph gives another index, so that stores index anew."""
 
 # Each weight is beside 1 for the words of the whole query.
 _CLAUSE = 1.5
-_MEANING = 0.5
-_READING = 0.5
+_MEANING = 0.2
+_SENTENCE_MEANING = 0.3
+_READING = 0.25
 _TITLE = 1.0
 _HOP = 0.8
 _NAMED = 2.0
@@ -36,10 +37,20 @@ _READ = 30
 _SEEDS = 5
 _DECIMALS = 6
 
-Similarities = Callable[[str], Scores]
-"""The cosine of a text with every passage."""
 Reader = Callable[[Sequence[tuple[str, str]]], Sequence[float]]
-"""A logit for each pair of a query and a passage."""
+"""A logit for each pair of a query and a text."""
+
+
+class Meaning(NamedTuple):
+    embed: Callable[[str], NDArray[np.float32]]
+    passages: NDArray[np.float32]
+    """A unit vector for each."""
+
+    def cosines(self, text: str, others: Sequence[str] | None = None) -> Scores:
+        """With each of the other texts, or else with every passage."""
+        vectors = np.array([self.embed(other) for other in others]) if others else self.passages
+        # Not `@`: the bits of a BLAS product can depend on the number of threads.
+        return np.einsum("pd,d", vectors, self.embed(text)).astype(np.float64)
 
 
 class Index(Struct, frozen=True):
@@ -70,18 +81,23 @@ class Ranker:
         self,
         query: str,
         limit: int,
-        similarities: Similarities | None = None,
+        meaning: Meaning | None = None,
         reader: Reader | None = None,
     ) -> list[Ranked]:
         parts = clauses(query)
-        matches = {text: self._match(text, similarities) for text in dict.fromkeys([query, *parts])}
+        matches = {text: self._match(text, meaning) for text in dict.fromkeys([query, *parts])}
         by_clause = np.array([matches[part] for part in parts])
         direct = _scaled(matches[query] + _CLAUSE * by_clause.max(axis=0))
         direct = _scaled(direct + _TITLE * self._about_names(query))
-        if reader:
-            read, fitting = _best(direct, _READ), by_clause.argmax(axis=0)
-            logits = reader([(parts[int(fitting[n])], self.passages[n].titled) for n in read])
-            direct[read] += _READING * expit(np.array(logits) / 4)
+        if (meaning or reader) and (read := _best(direct, _READ)):
+            # Small models judge one sentence much better than a passage, which says many things.
+            asked = [parts[int(at)] for at in by_clause[:, read].argmax(axis=0)]
+            sentences = list(map(self._best_sentence, asked, read))
+            if meaning:
+                direct[read] += _SENTENCE_MEANING * np.maximum(meaning.cosines(query, sentences), 0)
+            if reader:
+                logits = reader(list(zip(asked, sentences, strict=True)))
+                direct[read] += _READING * expit(np.array(logits) / 4)
             direct = _scaled(direct)
 
         seeds = {number: float(direct[number]) for number in _best(direct, _SEEDS)}
@@ -98,7 +114,10 @@ class Ranker:
             for n in _best(scores, limit)
         ]
 
-    def _match(self, text: str, similarities: Similarities | None) -> Scores:
+    def _best_sentence(self, text: str, number: int) -> str:
+        return self.passages[number].text[self._wording.best_sentence(terms(text), number)]
+
+    def _match(self, text: str, meaning: Meaning | None) -> Scores:
         scores = self._wording.scores(terms(text))
         for name, written in self._names(text):
             if mentioning := self._mentioning(name):
@@ -106,8 +125,8 @@ class Ranker:
                 meant = written[mentioning].sum() / written.sum() if written.any() else 1
                 credit = LEVELS * meant * log(1 + len(scores) / len(mentioning))
                 scores[mentioning] += np.where(written[mentioning], 0, credit)
-        if similarities:
-            cosines = similarities(text)
+        if meaning:
+            cosines = meaning.cosines(text)
             above_usual = np.maximum(cosines - cosines.mean(), 0)
             scores = _scaled(scores) + _MEANING * _scaled(above_usual)
         return _scaled(scores)

@@ -8,7 +8,7 @@ import numpy as np
 from msgspec import Struct
 from numpy.typing import NDArray
 
-from sameas.evidence import Corpus
+from sameas.evidence import Corpus, Evidence, Span
 from sameas.graph.enrichment import Passage
 from sameas.search.bm25 import Bm25, Scores, TermCounts, count_terms, passage_terms
 from sameas.search.terms import terms
@@ -22,6 +22,8 @@ class WordCounts(Struct, frozen=True):
     by_document: TermCounts
     first_sentences: list[int]
     """For each passage, the number of its first sentence."""
+    sentence_starts: list[int]
+    """For each sentence, where it starts in its passage."""
     documents: list[int]
     """For each passage, the number of its document."""
 
@@ -31,10 +33,14 @@ def count_words(corpus: Corpus, passages: Sequence[Passage]) -> WordCounts:
     by_sentence: list[Counter[str]] = []
     by_document: defaultdict[str, Counter[str]] = defaultdict(Counter)
     first_sentences: list[int] = []
+    sentence_starts: list[int] = []
     documents: list[int] = []
     for passage, bag in zip(passages, by_passage, strict=True):
         first_sentences.append(len(by_sentence))
-        by_sentence += (Counter(terms(text)) for text in _sentences(corpus, passage))
+        evidence = corpus[passage.document]
+        for span in _sentences(evidence, passage):
+            by_sentence.append(Counter(terms(evidence.content.text[span.start : span.end])))
+            sentence_starts.append(span.start - passage.start)
         by_document[passage.document].update(bag)
         documents.append(len(by_document) - 1)
     return WordCounts(
@@ -42,18 +48,17 @@ def count_words(corpus: Corpus, passages: Sequence[Passage]) -> WordCounts:
         count_terms(by_passage),
         count_terms(list(by_document.values())),
         first_sentences,
+        sentence_starts,
         documents,
     )
 
 
-def _sentences(corpus: Corpus, passage: Passage) -> list[str]:
-    evidence = corpus[passage.document]
+def _sentences(evidence: Evidence, passage: Passage) -> Sequence[Span]:
     first, last = (
         bisect_left(evidence.sentences, offset, key=lambda span: span.start)
         for offset in (passage.start, passage.end)
     )
-    spans = evidence.sentences[first:last]
-    return [evidence.content.text[span.start : span.end] for span in spans] or [passage.text]
+    return evidence.sentences[first:last] or [Span(passage.start, passage.end)]
 
 
 class Wording:
@@ -62,6 +67,7 @@ class Wording:
         self._passages = Bm25(counts.by_passage)
         self._documents = Bm25(counts.by_document)
         self._first_sentences = np.array(counts.first_sentences, np.intp)
+        self._sentence_starts = counts.sentence_starts
         self._document_of = np.array(counts.documents, np.intp)
 
     def scores(self, query_terms: Collection[str]) -> Scores:
@@ -70,6 +76,14 @@ class Wording:
         sentence = np.maximum.reduceat(self._sentences.scores(query_terms), self._first_sentences)
         document = self._documents.scores(query_terms)[self._document_of]
         return np.where(own > 0, own + sentence + document, 0)
+
+    def best_sentence(self, query_terms: Collection[str], passage: int) -> slice:
+        """Where the passage's text matches best. If no sentence matches, that is all of it."""
+        first, *following = self._first_sentences[passage : passage + 2].tolist()
+        own = slice(first, *following or [None])
+        scores, bounds = self._sentences.scores(query_terms)[own], self._sentence_starts[own]
+        best = int(scores.argmax())
+        return slice(*[*bounds, None][best : best + 2]) if scores[best] else slice(None)
 
     def has_all(self, query_terms: Collection[str]) -> NDArray[np.bool_]:
         return self._passages.matches(query_terms) == len(set(query_terms))
