@@ -105,7 +105,6 @@ def test_ctrl_c_does_not_wait_for_an_endpoint(tmp_path):
             [sys.executable, "-m", "sameas", "ingest", "a.md", *options],
             cwd=tmp_path,
             stderr=subprocess.PIPE,
-            preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
         )
         try:
             silent.settimeout(60)
