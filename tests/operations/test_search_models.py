@@ -32,8 +32,9 @@ def vectors(store):
         return indexing.dense_vectors(store, tx, Exported(tx).passages)
 
 
-def test_dense_matches_by_meaning(project):
-    project.ingest(**TEXTS)
+@pytest.mark.parametrize("texts", [TEXTS, {"car": TEXTS["car"]}])
+def test_dense_matches_by_meaning(project, texts):
+    project.ingest(**texts)
     assert project.store.search("broken car").passages == []
     assert project.store.search("broken car", dense=True).passages[0].document == "docs/car.md"
 

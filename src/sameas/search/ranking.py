@@ -127,7 +127,8 @@ class Ranker:
                 scores[mentioning] += np.where(written[mentioning], 0, credit)
         if meaning:
             cosines = meaning.cosines(text)
-            above_usual = np.maximum(cosines - cosines.mean(), 0)
+            # As if one more passage had nothing in common, so that a lone passage can stand out.
+            above_usual = np.maximum(cosines - cosines.sum() / (len(cosines) + 1), 0)
             scores = _scaled(scores) + _MEANING * _scaled(above_usual)
         return _scaled(scores)
 
