@@ -1,6 +1,7 @@
 import csv
 import json
 import random
+import re
 
 import pandas as pd
 import polars as pl
@@ -151,6 +152,29 @@ def test_mentions_use_their_documents_and_offsets_survive_redaction(project):
     stored = project.records("documents")[0]["text"]
     assert "ghp_" not in stored
     assert all(stored[m["start"] : m["end"]] == m["name"] for m in project.records("mentions"))
+
+
+def test_offsets_move_past_each_secret_and_a_mention_that_holds_one_has_none(project):
+    text = f"Ida paid 4111 1111 1111 1111 Bo, with ghp_{'a1B2' * 9} for Cy. Bo left."
+    places = [
+        (name, at.start(), at.end())
+        for name in ("Ida", "Bo", "Cy")
+        for at in re.finditer(name, text)
+    ]
+    places.append(("Visa", text.index("paid"), text.index("1111")))
+    rows = [{"name": name, "doc": "d", "start": start, "end": end} for name, start, end in places]
+    project.store.resolve(rows, documents={"d": text})
+    assert project.records("documents")[0]["text"] == (
+        "Ida paid [redacted] Bo, with [redacted] for Cy. Bo left."
+    )
+    stored = {(m["name"], m["start"], m["end"]) for m in project.records("mentions")}
+    assert stored == {
+        ("Ida", 0, 3),
+        ("Bo", 20, 22),
+        ("Cy", 44, 46),
+        ("Bo", 48, 50),
+        ("Visa", None, None),
+    }
 
 
 def test_golden_records_take_the_commonest_value_and_list_conflicts(tmp_path):

@@ -110,17 +110,23 @@ def redact(content: Content, kinds: Collection[Redaction]) -> Content:
 
 
 def redact_text(text: str, kinds: Collection[Redaction]) -> str:
-    if not kinds or _SHORT_WORDS.fullmatch(text):
-        return text
     kept: list[str] = []
     position = 0
+    for start, end in redacted_spans(text, kinds):
+        kept.append(text[position:start])
+        position = end
+    return MARKER.join([*kept, text[position:]])
+
+
+def redacted_spans(text: str, kinds: Collection[Redaction]) -> Iterator[tuple[int, int]]:
+    """What each marker takes the place of, from left to right."""
+    if not kinds or _SHORT_WORDS.fullmatch(text):
+        return
     for found_kind, start, end in _finds(text, _ANY_KIND):
         # An address inside a password, say, takes the whole password with it.
         found = text[start:end]
         if found_kind in kinds or any(any(_finds(found, _ONE_KIND[kind])) for kind in kinds):
-            kept.append(text[position:start])
-            position = end
-    return MARKER.join([*kept, text[position:]])
+            yield start, end
 
 
 def _finds(text: str, pattern: re.Pattern[str]) -> Iterator[tuple[Redaction, int, int]]:

@@ -53,5 +53,11 @@ def closest(
         }
 
     sources, targets = by_sentence(source), by_sentence(target)
-    _, first, second = min((abs(a - b), a, b) for a in sources for b in targets)
+    ordered = sorted(targets)
+
+    def around(sentence: int) -> list[int]:
+        at = bisect_right(ordered, sentence)
+        return ordered[max(at - 1, 0) : at + 1]
+
+    _, first, second = min((abs(a - b), a, b) for a in sources for b in around(a))
     return sources[first], targets[second], sentences[min(first, second) : max(first, second) + 1]

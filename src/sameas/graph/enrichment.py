@@ -2,11 +2,12 @@
 
 from bisect import bisect_right
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from functools import cache
 
 from msgspec import Struct
 
-from sameas.evidence import Corpus, Evidence, Span
+from sameas.evidence import Corpus, Span
 from sameas.graph.model import Graph, Mentions
 
 
@@ -30,8 +31,14 @@ def enrich(corpus: Corpus, graph: Graph) -> list[Passage]:
     """Every passage, in order of document and offset."""
     names = {entity.id: entity.name for entity in graph.entities}
     entities: defaultdict[tuple[str, Span], set[str]] = defaultdict(set)
+
+    @cache
+    def folded(document: str) -> list[str]:
+        text = corpus[document].content.text
+        return [text[span.start : span.end].casefold() for span in corpus[document].passages]
+
     for found in graph.mentions:
-        for span in _passages_mentioning(corpus[found.document], found):
+        for span in _passages_mentioning(corpus[found.document].passages, found, folded):
             entities[found.document, span].add(found.entity_id)
     relations: defaultdict[tuple[str, Span], set[str]] = defaultdict(set)
     for edge in graph.edges:
@@ -50,14 +57,15 @@ def enrich(corpus: Corpus, graph: Graph) -> list[Passage]:
     return [passage(id, span) for id in sorted(corpus) for span in corpus[id].passages]
 
 
-def _passages_mentioning(evidence: Evidence, found: Mentions) -> Iterator[Span]:
+def _passages_mentioning(
+    spans: Sequence[Span], found: Mentions, folded: Callable[[str], list[str]]
+) -> Iterator[Span]:
     """A mention with no offset is wherever its name is written, or else opens the document."""
-    spans, text = evidence.passages, evidence.content.text
     starts = {start for start, _ in found.offsets} if spans else set[int]()
     yield from (_holding(spans, start) for start in starts if start is not None)
     if None in starts:
-        name = found.name.spelling.casefold()
-        yield from [s for s in spans if name in text[s.start : s.end].casefold()] or spans[:1]
+        name, texts = found.name.spelling.casefold(), folded(found.document)
+        yield from [s for s, text in zip(spans, texts, strict=True) if name in text] or spans[:1]
 
 
 def _holding(spans: Sequence[Span], offset: int) -> Span:

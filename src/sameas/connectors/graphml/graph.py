@@ -108,7 +108,7 @@ class GraphML:
                 endpoint.set("node", moved[node])
         staying: dict[object, Element] = {}
         moving: defaultdict[object, list[Element]] = defaultdict(list)
-        folded = 0
+        folding: defaultdict[str, list[Element]] = defaultdict(list)
         for edge in self._xml.all("edge"):
             before = _ends(edge)
             source, target = (moved.get(end, end) for end in before)
@@ -117,16 +117,17 @@ class GraphML:
             if (source, target) == before:
                 staying.setdefault(self._identity(edge), edge)
             elif source == target and before[0] != before[1]:
-                self._fold(edge, self._nodes[source])
-                folded += 1
+                folding[source].append(edge)
             else:
                 moving[self._identity(edge)].append(edge)
+        for node, edges in folding.items():
+            self._fold(edges, self._nodes[node])
         combined = 0
         for identity, edges in moving.items():
             kept = staying[identity] if identity in staying else edges.pop(0)
             self._absorb(kept, edges)
             combined += len(edges)
-        return Written(combined, folded)
+        return Written(combined, sum(map(len, folding.values())))
 
     def _identity(self, edge: Element) -> object:
         """Edges are combined only if they agree in all that could not be united."""
@@ -157,14 +158,17 @@ class GraphML:
                     return str(sum(map(number, values)))
         return values[0]
 
-    def _fold(self, edge: Element, node: Element) -> None:
+    def _fold(self, edges: Sequence[Element], node: Element) -> None:
         own = self._xml.values(node)
-        for attribute, value in self._xml.values(edge).items():
+        said: defaultdict[str, list[str]] = defaultdict(list)
+        for attribute, value in (item for edge in edges for item in self._xml.values(edge).items()):
             name = self._description if attribute == self._link_description else attribute
             if value.strip() and (name == self._description or name.casefold() in _SOURCES):
-                found = [own[name], value] if name in own else [value]
-                self._xml.set(node, name, self._together(name, found))
-        remove([edge])
+                said[name].append(value)
+        for name, values in said.items():
+            found = [own[name], *values] if name in own else values
+            self._xml.set(node, name, self._together(name, found))
+        remove(edges)
 
 
 def _ends(edge: Element) -> tuple[str, str]:

@@ -120,14 +120,15 @@ class _Page:
         sentences = list(split_sentences(text))
         mentions = [_mention(self.name, 0), *namesakes.in_text(text, self.name)]
         relations: list[Relation] = []
+        parts, length = [text], len(text)
 
         def add_line(arrow: str, neighbour: Name, said: str = "") -> Span:
-            nonlocal text
-            start = len(text) + 2
-            text += f"\n\n{arrow} "
-            mentions.append(_mention(neighbour, len(text)))
-            text += f"{neighbour.spelling}: {said}" if said else neighbour.spelling
-            sentences.append(Span(start, len(text)))
+            nonlocal length
+            start, opening = length + 2, f"\n\n{arrow} "
+            mentions.append(_mention(neighbour, length + len(opening)))
+            parts.append(opening + neighbour.spelling + (f": {said}" if said else ""))
+            length += len(parts[-1])
+            sentences.append(Span(start, length))
             return sentences[-1]
 
         for target, type, said in sorted(self.outgoing):
@@ -135,6 +136,7 @@ class _Page:
             relations.append(Relation(0, type or _UNTYPED_LINK, len(mentions) - 1, line))
         for source in sorted(self.incoming):
             add_line("←", source)
+        text = "".join(parts)
         return Evidence(
             Content(text, self.name.spelling),
             tuple(sentences),

@@ -1,8 +1,11 @@
 """A table's rows as evidence."""
 
 import re
+from bisect import bisect_right
 from collections import Counter, defaultdict
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Iterator, Mapping
+from itertools import accumulate
+from operator import itemgetter
 from typing import NamedTuple
 
 import msgspec
@@ -10,7 +13,7 @@ from msgspec.structs import replace
 
 from sameas.connectors.tables import Table
 from sameas.documents.chunking import group_passages, split_sentences
-from sameas.documents.redaction import MARKER, redact, redact_text
+from sameas.documents.redaction import MARKER, redact, redact_text, redacted_spans
 from sameas.errors import SameasError
 from sameas.evidence import ColumnRules, Content, Evidence, Mention, Record
 from sameas.extract.links import propose_links
@@ -155,7 +158,7 @@ def _document(mentions: list[Mention], text: str, kinds: Collection[Redaction]) 
         return Evidence(mentions=tuple(mentions))
     clean = redact_text(text, kinds)
     if clean != text:
-        mentions = [_relocated(mention, text, clean) for mention in mentions]
+        mentions = list(_relocated(mentions, list(redacted_spans(text, kinds))))
     mentions.sort(key=lambda m: (m.start is None, m.start or 0, m.end or 0, m.spelling, m.type))
     sentences = split_sentences(clean)
     return Evidence(
@@ -167,11 +170,13 @@ def _document(mentions: list[Mention], text: str, kinds: Collection[Redaction]) 
     )
 
 
-def _relocated(mention: Mention, text: str, clean: str) -> Mention:
-    """Offsets refer to the stored text: find the same occurrence there, or give none."""
-    written = text[mention.start : mention.end]
-    if mention.start is None or mention.end is None or clean.count(written) != text.count(written):
-        return Mention(mention.spelling, mention.type)
-    starts = [found.start() for found in re.finditer(re.escape(written), clean)]
-    start = starts[min(text.count(written, 0, mention.start), len(starts) - 1)]
-    return replace(mention, start=start, end=start + len(written))
+def _relocated(mentions: list[Mention], removed: list[tuple[int, int]]) -> Iterator[Mention]:
+    """Offsets refer to the stored text. A mention that redaction cuts into has none."""
+    shifts = [0, *accumulate(len(MARKER) - (end - start) for start, end in removed)]
+    for mention in mentions:
+        start, end = mention.start, mention.end
+        before = bisect_right(removed, start or 0, key=itemgetter(1))
+        if start is None or end is None or (before < len(removed) and removed[before][0] < end):
+            yield Mention(mention.spelling, mention.type)
+        else:
+            yield replace(mention, start=start + shifts[before], end=end + shifts[before])
