@@ -50,6 +50,24 @@ def group_passages(text: str, sentences: Sequence[Span]) -> tuple[Span, ...]:
     return tuple(passages)
 
 
+class GrowingText:
+    """A text that grows by lines, each of which is one sentence."""
+
+    def __init__(self, text: str) -> None:
+        self._parts, self._length = [text], len(text)
+        self.sentences = list(split_sentences(text))
+
+    @property
+    def text(self) -> str:
+        return "".join(self._parts)
+
+    def write(self, line: str) -> Span:
+        self._parts.append(f"\n\n{line}" if self._length else line)
+        self._length += len(self._parts[-1])
+        self.sentences.append(Span(self._length - len(line), self._length))
+        return self.sentences[-1]
+
+
 def _sentence_ends(text: str, block: Span, is_prose: bool) -> Iterator[int]:
     """Look at one window at a time, which bounds both the work and a sentence's length."""
     marker = LIST_MARKER.match(text, block.start, block.end)

@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Mapping
 
-from sameas.documents.chunking import group_passages, split_sentences
+from sameas.documents.chunking import GrowingText, group_passages
 from sameas.documents.reading import storable
 from sameas.documents.redaction import redact, redact_text
 from sameas.evidence import UNTYPED, Content, Evidence, Mention, Relation, Span
@@ -15,18 +15,13 @@ FACTS = "facts"
 """The kind of a source that `Store.add` feeds."""
 
 
-class _Page:
-    """A text that grows by lines, and the places of the names in it."""
+class _Page(GrowingText):
+    """A text, and the places of the names in it."""
 
     def __init__(self, text: str, names: Collection[str]) -> None:
-        self._parts, self._length = [text], len(text)
-        self.sentences = list(split_sentences(text))
+        super().__init__(text)
         self.places = locate(names, text, Span(0, len(text)))
         self.named = {place: name for name in self.places for place in self.places[name]}
-
-    @property
-    def text(self) -> str:
-        return "".join(self._parts)
 
     def cite(self, relation: Statement) -> tuple[Span, Span, Span]:
         """The places of its source and target, and a sentence that holds both."""
@@ -39,12 +34,6 @@ class _Page:
         target = Span(line.end - len(relation.target), line.end)
         self.named |= {source: relation.source, target: relation.target}
         return source, target, line
-
-    def write(self, line: str) -> Span:
-        self._parts.append(f"\n\n{line}" if self._length else line)
-        self._length += len(self._parts[-1])
-        self.sentences.append(Span(self._length - len(line), self._length))
-        return self.sentences[-1]
 
 
 def evidence_of(facts: Facts, kinds: Collection[Redaction]) -> Evidence:

@@ -5,7 +5,7 @@ from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 
 from sameas.connectors.nodes import SEP, Link, Node
-from sameas.documents.chunking import group_passages, split_sentences
+from sameas.documents.chunking import GrowingText, group_passages
 from sameas.documents.redaction import redact_text
 from sameas.evidence import Content, Evidence, Mention, Name, Relation, Span
 from sameas.operations.files.recipe import digest
@@ -117,30 +117,25 @@ class _Page:
 
     def evidence(self, namesakes: _Namesakes, guessed_types: bool) -> Evidence:
         text = "\n\n".join(filter(None, (self.name.spelling, *sorted(self.descriptions))))
-        sentences = list(split_sentences(text))
+        page = GrowingText(text)
         mentions = [_mention(self.name, 0), *namesakes.in_text(text, self.name)]
         relations: list[Relation] = []
-        parts, length = [text], len(text)
 
         def add_line(arrow: str, neighbour: Name, said: str = "") -> Span:
-            nonlocal length
-            start, opening = length + 2, f"\n\n{arrow} "
-            mentions.append(_mention(neighbour, length + len(opening)))
-            parts.append(opening + neighbour.spelling + (f": {said}" if said else ""))
-            length += len(parts[-1])
-            sentences.append(Span(start, length))
-            return sentences[-1]
+            line = page.write(f"{arrow} {neighbour.spelling}" + (f": {said}" if said else ""))
+            mentions.append(_mention(neighbour, line.start + len(f"{arrow} ")))
+            return line
 
         for target, type, said in sorted(self.outgoing):
             line = add_line("→", target, said)
             relations.append(Relation(0, type or _UNTYPED_LINK, len(mentions) - 1, line))
         for source in sorted(self.incoming):
             add_line("←", source)
-        text = "".join(parts)
+        text = page.text
         return Evidence(
             Content(text, self.name.spelling),
-            tuple(sentences),
-            group_passages(text, sentences),
+            tuple(page.sentences),
+            group_passages(text, page.sentences),
             tuple(mentions),
             tuple(relations),
             guessed_types=guessed_types,
