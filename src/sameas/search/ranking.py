@@ -92,7 +92,7 @@ class Ranker:
         if (meaning or reader) and (read := _best(direct, _READ)):
             # Small models judge one sentence much better than a passage, which says many things.
             asked = [parts[int(at)] for at in by_clause[:, read].argmax(axis=0)]
-            sentences = list(map(self._best_sentence, asked, read))
+            sentences = self._best_sentences(asked, read)
             if meaning:
                 direct[read] += _SENTENCE_MEANING * np.maximum(meaning.cosines(query, sentences), 0)
             if reader:
@@ -114,8 +114,13 @@ class Ranker:
             for n in _best(scores, limit)
         ]
 
-    def _best_sentence(self, text: str, number: int) -> str:
-        return self.passages[number].text[self._wording.best_sentence(terms(text), number)]
+    def _best_sentences(self, asked: Sequence[str], numbers: Sequence[int]) -> list[str]:
+        """Of each passage, the sentence that best matches what is asked of it."""
+        scores = {text: self._wording.sentence_scores(terms(text)) for text in set(asked)}
+        return [
+            self.passages[number].text[self._wording.best_sentence(scores[text], number)]
+            for text, number in zip(asked, numbers, strict=True)
+        ]
 
     def _match(self, text: str, meaning: Meaning | None) -> Scores:
         scores = self._wording.scores(terms(text))

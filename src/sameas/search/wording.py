@@ -77,13 +77,18 @@ class Wording:
         document = self._documents.scores(query_terms)[self._document_of]
         return np.where(own > 0, own + sentence + document, 0)
 
-    def best_sentence(self, query_terms: Collection[str], passage: int) -> slice:
+    def sentence_scores(self, query_terms: Collection[str]) -> Scores:
+        return self._sentences.scores(query_terms)
+
+    def best_sentence(self, sentence_scores: Scores, passage: int) -> slice:
         """Where the passage's text matches best. If no sentence matches, that is all of it."""
-        first, *following = self._first_sentences[passage : passage + 2].tolist()
-        own = slice(first, *following or [None])
-        scores, bounds = self._sentences.scores(query_terms)[own], self._sentence_starts[own]
-        best = int(scores.argmax())
-        return slice(*[*bounds, None][best : best + 2]) if scores[best] else slice(None)
+        firsts, starts = self._first_sentences, self._sentence_starts
+        first = int(firsts[passage])
+        end = int(firsts[passage + 1]) if passage + 1 < len(firsts) else len(starts)
+        best = first + int(sentence_scores[first:end].argmax())
+        if not sentence_scores[best]:
+            return slice(None)
+        return slice(starts[best], starts[best + 1] if best + 1 < end else None)
 
     def has_all(self, query_terms: Collection[str]) -> NDArray[np.bool_]:
         return self._passages.matches(query_terms) == len(set(query_terms))
