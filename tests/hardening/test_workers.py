@@ -45,7 +45,6 @@ def session(leader):
 def in_a_terminal(root, arguments):
     """The command, leading the processes that Ctrl-C would reach."""
     os.setsid()
-    signal.signal(signal.SIGINT, signal.default_int_handler)
     os.dup2(os.open(root / "errors", os.O_WRONLY | os.O_CREAT), 2)
     ingesting.extractor_for = lambda *_: Cued(folder=root)
     event.listen(Engine, "begin", lambda _: (root / "began").touch())
