@@ -90,7 +90,8 @@ def test_review_merge_undo_and_browse_by_keyboard(project, url, page):
     expect(page.locator("figcaption").first).to_have_text("docs/a.md")
     expect(page.locator("img")).to_have_count(0)
 
-    page.get_by_role("link", name="History").press("Enter")
+    with page.expect_navigation():  # The buttons do nothing until the page's script has run.
+        page.get_by_role("link", name="History").press("Enter")
     expect(page.locator("tr").first).to_contain_text("is not")
     page.get_by_role("button", name="Undo").press("Enter")
     expect(page.locator("tr").first).to_contain_text("is undone")
