@@ -134,7 +134,9 @@ def latency(file: Path, answers: int = 60) -> None:
 
     from fastapi.testclient import TestClient
 
-    from sameas.web.app import create_app
+    from sameas.web.guard import Gate
+    from sameas.web.server import create_app
+    from sameas.web.users import User
 
     with TemporaryDirectory() as scratch:
         store = sameas.open(shutil.copy(file, scratch))
@@ -142,7 +144,8 @@ def latency(file: Path, answers: int = 60) -> None:
         store.questions()
         print(f"The first question: {time.perf_counter() - started:.1f} s")
         origin = "http://127.0.0.1:1"
-        client = TestClient(create_app(store, 1, "token"), origin, headers={"Origin": origin})
+        app = create_app({"": store}, Gate(1, {"token": User(None, True)}))
+        client = TestClient(app, origin, headers={"Origin": origin})
         client.get("/static/icon.svg?token=token")
         page, times = client.get("/question").text, []
         for reply in islice(["same", "no", "apart"] * answers, answers):

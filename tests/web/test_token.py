@@ -3,7 +3,10 @@
 import pytest
 from fastapi.testclient import TestClient
 
-from sameas.web.app import create_app
+from sameas.web.app import create_pages
+from sameas.web.guard import Gate
+from sameas.web.server import create_app
+from sameas.web.users import User
 
 pytestmark = pytest.mark.sqlite_file
 
@@ -13,13 +16,13 @@ ORIGIN, TOKEN = "http://127.0.0.1:8765", "0123abcd" * 6
 @pytest.fixture
 def client(project):
     project.ingest(a="[Quillbase] and [ferry]")
-    app = create_app(project.store, 8765, TOKEN)
+    app = create_app({"": project.store}, Gate(8765, {TOKEN: User(None, True)}))
     return TestClient(app, ORIGIN, headers={"Origin": ORIGIN}, follow_redirects=False)
 
 
 @pytest.mark.parametrize("guess", ["", TOKEN[:-1], TOKEN + "0", "é"])
-def test_every_route_needs_the_token(client, guess):
-    routes = [route for route in client.app.routes if route.path != "/static"]
+def test_every_route_needs_the_token(project, client, guess):
+    routes = [route for route in create_pages(project.store).routes if route.path != "/static"]
     known = [(method, route.path) for route in routes for method in route.methods]
     assert ("POST", "/answer") in known
     cookie = {"Cookie": f"sameas-8765={guess}".encode()}

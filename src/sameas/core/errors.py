@@ -5,6 +5,14 @@ class SameasError(Exception):
     """The request was refused, and nothing changed."""
 
 
+class NotFound(SameasError):
+    """The store has no such entity, document or verdict."""
+
+
+class Conflict(SameasError):
+    """The request is well formed, but does not fit the store as it is now."""
+
+
 class Unreadable(SameasError):
     """One input failed: it is corrupt, encrypted or past a limit. The others still land."""
 

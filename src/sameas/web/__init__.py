@@ -16,7 +16,9 @@ def serve(store: Store, port: int, by: str | None, ready: Callable[[str], None])
     try:
         import uvicorn
 
-        from sameas.web.app import create_app
+        from sameas.web.guard import Gate
+        from sameas.web.server import create_app
+        from sameas.web.users import User
     except ImportError as error:
         raise MissingExtra("The review page", "web") from error
 
@@ -30,7 +32,7 @@ def serve(store: Store, port: int, by: str | None, ready: Callable[[str], None])
     with listener:
         port = listener.getsockname()[1]
         token = secrets.token_hex(24)
-        app = create_app(store, port, token, by)
+        app = create_app({"": store}, Gate(port, {token: User(by, may_write=True)}))
         # A log of requests would hold the token.
         server = uvicorn.Server(uvicorn.Config(app, log_level="warning", access_log=False))
         ready(f"http://{HOST}:{port}/?token={token}")

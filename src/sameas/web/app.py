@@ -15,8 +15,8 @@ from sameas.api.review.cards import cards
 from sameas.api.review.questions import AT_A_TIME, Question, next_questions
 from sameas.core.errors import SameasError
 from sameas.library import Store
-from sameas.web.guard import Guard
 from sameas.web.picture import lay_out
+from sameas.web.users import user_of
 
 T = TypeVar("T")
 
@@ -62,9 +62,8 @@ def _refused(request: Request, error: SameasError) -> Response:
     return HTMLResponse(_render("refused", message=str(error)), 404)
 
 
-def create_app(store: Store, port: int, token: str, by: str | None = None) -> FastAPI:
+def create_pages(store: Store) -> FastAPI:
     app = FastAPI(openapi_url=None, default_response_class=HTMLResponse)
-    app.middleware("http")(Guard(port, token).check)
     app.exception_handler(SameasError)(_refused)
     app.mount("/static", StaticFiles(directory=Path(__file__).parent / "static"))
 
@@ -81,14 +80,15 @@ def create_app(store: Store, port: int, token: str, by: str | None = None) -> Fa
         return _render("question", question=best, cards=best and cards(store, best))
 
     @app.post("/answer", response_class=JSONResponse)
-    def answer(body: Body) -> object:
-        given = _read(body, Answered)
+    def answer(request: Request, body: Body) -> object:
+        given, by = _read(body, Answered), user_of(request).name
         asked = given.question.turned() if given.second_survives else given.question
         recorded = store.answer(asked, given.reply, name=given.name, by=by, note=given.note)
         return msgspec.to_builtins(recorded)
 
     @app.post("/undo", response_class=JSONResponse)
-    def undo(body: Body) -> object:
+    def undo(request: Request, body: Body) -> object:
+        by = user_of(request).name
         return msgspec.to_builtins(store.undo(_read(body, Undone).verdict, by=by))
 
     @app.get("/entities")

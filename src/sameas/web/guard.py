@@ -4,13 +4,15 @@ A token tells that person from the machine's other users. The printed link carri
 cookie from then on.
 """
 
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Mapping
 from dataclasses import dataclass
 from hmac import compare_digest
 from pathlib import Path
 
 from fastapi import Request, Response
 from fastapi.responses import HTMLResponse, JSONResponse, PlainTextResponse, RedirectResponse
+
+from sameas.web.users import User
 
 _HEADERS = {
     "Content-Security-Policy": (
@@ -27,9 +29,9 @@ _LOCKED = Path(__file__).parent / "templates" / "locked.html"
 
 
 @dataclass(frozen=True)
-class Guard:
+class Gate:
     port: int
-    token: str
+    users: Mapping[str, User]
 
     async def check(self, request: Request, call_next: Next) -> Response:
         response = self._stopped(request) or await call_next(request)
@@ -42,12 +44,15 @@ class Guard:
         if why := self._why_foreign(request):
             return PlainTextResponse(why, 403)
         cookie = f"sameas-{self.port}"  # A browser has one set of cookies for all a host's ports.
-        if request.method == "GET" and self._is_token(request.query_params.get("token")):
+        if request.method == "GET" and self._user(token := request.query_params.get("token", "")):
             # No page is shown at an address with the token, so no Referer or bookmark holds it.
             response = RedirectResponse(request.url.remove_query_params("token"), 303)
-            response.set_cookie(cookie, self.token, httponly=True, samesite="strict")
+            response.set_cookie(cookie, token, httponly=True, samesite="strict")
             return response
-        return None if self._is_token(request.cookies.get(cookie)) else _locked(request)
+        user = request.scope["user"] = self._user(request.cookies.get(cookie, ""))
+        if user and not user.may_write and request.method not in ("GET", "HEAD"):
+            return JSONResponse({"error": "Nothing was recorded. This token may only read."}, 403)
+        return None if user else _locked(request)
 
     def _why_foreign(self, request: Request) -> str | None:
         host, origin = request.headers.get("host"), request.headers.get("origin")
@@ -60,8 +65,9 @@ class Guard:
             return "Requests from other sites are refused. Type or paste the address."
         return None
 
-    def _is_token(self, given: str | None) -> bool:
-        return compare_digest((given or "").encode(), self.token.encode())
+    def _user(self, given: str) -> User | None:
+        held = (u for t, u in self.users.items() if compare_digest(given.encode(), t.encode()))
+        return next(held, None)
 
 
 def _locked(request: Request) -> Response:
