@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, Any
 
 from sameas.core.errors import SameasError
 from sameas.core.evidence import Mention, Name, Relation, Span
+from sameas.core.filter import Filter
 from sameas.core.scope import Scope
 
 if TYPE_CHECKING:
@@ -22,6 +23,7 @@ __all__ = [
     "EntityResolver",
     "Extraction",
     "Extractor",
+    "Filter",
     "Judge",
     "Mention",
     "MentionsTable",
