@@ -26,6 +26,7 @@ from sameas.api import resolve as resolving
 from sameas.api.review import (
     aliases,
     answers,
+    batches,
     calibration,
     cards,
     drift,
@@ -81,6 +82,8 @@ class Store(Database):
     questions = questions.questions
     connections = cards.connections
     answer = answers.answer
+    batch = batches.batch
+    answer_batch = batches.answer_batch
     near_misses = near_misses.near_misses
     calibrate = calibration.calibrate
     drift = drift.drift
