@@ -1,6 +1,6 @@
 """The ways in which two spellings differ, worded so that like pairs get the same words."""
 
-from os.path import commonprefix
+from rapidfuzz.distance import Prefix
 
 from sameas.core.evidence import Name
 from sameas.matching.keys import fold, split_words
@@ -25,7 +25,7 @@ def differences(one: Name, other: Name) -> list[str]:
 
 def _endings(word: str, other: str) -> str:
     """How two forms of one word end, or "" if they are two words."""
-    stem = len(commonprefix((word, other)))
+    stem = Prefix.similarity(word, other)
     short, long = sorted((word[stem:], other[stem:]), key=lambda ending: (len(ending), ending))
     if stem < _SHORTEST_STEM or len(long) > _LONGEST_ENDING or not (word + other).isalpha():
         return ""

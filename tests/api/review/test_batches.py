@@ -15,7 +15,7 @@ def store(project):
 
 
 def depots(store):
-    first = next(q for q in store.questions(50, floor=1) if "Depot" in q.left.name + q.right.name)
+    first = next(q for q in store.questions(50, floor=1) if q.left.name in FIRMS)
     return store.batch(first, floor=1)
 
 
