@@ -5,6 +5,7 @@ from typing import Any, Self
 
 from sameas.api import (
     browse,
+    changes,
     copy,
     explain,
     export,
@@ -52,6 +53,7 @@ class Store(Database):
     resolve_neo4j = neo4j.resolve_neo4j
 
     export = export.export
+    changes = changes.changes
     sync = neo4j.sync
     copy = copy.copy
 

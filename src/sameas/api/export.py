@@ -1,6 +1,6 @@
 """Writing the graph out."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 from msgspec import Struct
@@ -38,7 +38,7 @@ def export(
     """
     from sameas.api.export_files import Exported, file_names
 
-    format, kinds = _chosen(format, FORMATS, "format"), _kinds_of_vector(vectors)
+    format, kinds = _choice(format, FORMATS, "format"), chosen(vectors, VECTORS, "vector")
     output = OutputFolder(Outputs(store, overwrite), folder, file_names(format, kinds))
     with current(store) as tx, output.replacing() as draft:
         exported = Exported(tx, store)
@@ -48,12 +48,13 @@ def export(
         return ExportReport(latest_version(tx).number, str(folder), files)
 
 
-def _kinds_of_vector(vectors: str | Iterable[str]) -> list[str]:
-    given = vectors if isinstance(vectors, str) else ",".join(vectors)
-    return sorted({_chosen(kind, VECTORS, "vector") for kind in given.replace(",", " ").split()})
+def chosen(given: str | Iterable[str], choices: Sequence[str], what: str) -> list[str]:
+    """The choices that are given, as a list or with commas between them."""
+    words = (given if isinstance(given, str) else ",".join(given)).replace(",", " ").split()
+    return sorted({_choice(word, choices, what) for word in words})
 
 
-def _chosen(given: str, choices: tuple[str, ...], what: str) -> str:
+def _choice(given: str, choices: Sequence[str], what: str) -> str:
     if given.lower() not in choices:
         raise SameasError(f"There is no {what} {given!r}. Choose from: {', '.join(choices)}.")
     return given.lower()

@@ -1,14 +1,14 @@
 """Which files an export has, and where the records of each come from."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from functools import cached_property
 from operator import attrgetter
 from pathlib import Path
 
 from msgspec import Struct, to_builtins
 
-from sameas.api import passage_vectors
 from sameas.api.analysis import Snapshot
+from sameas.api.passage_vectors import named_vectors
 from sameas.export import records, vectors
 from sameas.export.files import write_json, write_jsonl
 from sameas.export.graphml import write_graphml
@@ -66,16 +66,8 @@ class Exported(Snapshot):
         self, store: Database, folder: Path, kinds: Sequence[str], progress: Progress | None
     ) -> dict[str, int]:
         """Always as JSON Lines, which stream: vectors for each token may not fit in memory."""
-        columns: dict[str, Iterable[object]] = {}
-        if "dense" in kinds:
-            dense = passage_vectors.dense_vectors(store, self._tx, self.passages, progress)
-            columns["dense"] = map(vectors.rounded, passage_vectors.as_matrix(dense))
-        if "sparse" in kinds:
-            columns["sparse"] = vectors.sparse(self.bm25)
-        if "tokens" in kinds:
-            tokens = passage_vectors.token_vectors(_reporting(self.passages, progress))
-            columns["tokens"] = map(vectors.rounded, tokens)
-        points = vectors.points(self.passages, columns)
+        named = named_vectors(store, self._tx, self.passages, kinds, progress)
+        points = vectors.points(self.passages, named)
         collection = vectors.collection(kinds, DIMENSIONS)
         return {
             "vectors.jsonl": write_jsonl(folder / "vectors.jsonl", points),
@@ -94,10 +86,3 @@ def _write_table(path: Path, rows: Iterable[Struct]) -> int:
     else:
         write_table(Table(columns, to_builtins(rows)), path, for_spreadsheet=True)
     return len(rows)
-
-
-def _reporting(items: Sequence[Passage], progress: Progress | None) -> Iterator[Passage]:
-    for done, item in enumerate(items, 1):
-        yield item
-        if progress:
-            progress(done, len(items))

@@ -1,4 +1,4 @@
-"""The embeddings of passages, cached by their text.
+"""The vectors of passages. The dense ones are cached by their text.
 
 This module loads NumPy, so an operation imports it late.
 """
@@ -10,6 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 from sqlalchemy import Connection
 
+from sameas.export.vectors import rounded, sparse
 from sameas.graph.enrichment import Passage
 from sameas.models import embedder
 from sameas.sources.protocol import Progress
@@ -22,16 +23,37 @@ _SAVED_TOGETHER = 64
 embedding_model = cache(embedder.load_embedder)
 
 
+def named_vectors(
+    store: Database,
+    tx: Connection,
+    passages: Sequence[Passage],
+    kinds: Sequence[str],
+    progress: Progress | None = None,
+    others: Iterable[str] | None = (),
+) -> Iterator[dict[str, object]]:
+    """Each passage's vectors by kind, as they are exported. `others` is for `dense_vectors`."""
+    columns: dict[str, Iterable[object]] = {}
+    if "dense" in kinds:
+        dense = as_matrix(dense_vectors(store, tx, passages, progress, others))
+        columns["dense"] = map(rounded, dense)
+    if "sparse" in kinds:
+        columns["sparse"] = map(sparse, passages)
+    if "tokens" in kinds:
+        columns["tokens"] = map(rounded, _token_vectors(passages, progress))
+    return (dict(zip(columns, row, strict=True)) for row in zip(*columns.values(), strict=True))
+
+
 def dense_vectors(
     store: Database,
     tx: Connection,
     passages: Sequence[Passage],
     progress: Progress | None = None,
-    others: Iterable[str] = (),
+    others: Iterable[str] | None = (),
 ) -> list[Cached]:
     """A unit vector for each passage. The cache then keeps only these and the keys `others`.
 
-    Only a text that has no cached vector is embedded, and what is done survives a kill.
+    With None for `others` it keeps all. Only a text that has no cached vector is embedded, and
+    what is done survives a kill.
     """
     keys = [embedder.vector_key(passage.titled) for passage in passages]
     vectors = load_cached(tx, _VECTORS, set(keys))
@@ -44,7 +66,8 @@ def dense_vectors(
         vectors.update((item.key, item.body) for item in new)
         if progress:
             progress(start + len(new), len(missing))
-    cache_if_possible(store, tx, _VECTORS, [], only=[*keys, *others])
+    if others is not None:
+        cache_if_possible(store, tx, _VECTORS, [], only=[*keys, *others])
     return [Cached(key, vectors[key]) for key in keys]
 
 
@@ -52,9 +75,14 @@ def as_matrix(vectors: Iterable[Cached]) -> NDArray[np.float32]:
     return np.frombuffer(b"".join(v.body for v in vectors), "<f4").reshape(-1, embedder.DIMENSIONS)
 
 
-def token_vectors(passages: Iterable[Passage]) -> Iterator[NDArray[np.float32]]:
+def _token_vectors(
+    passages: Sequence[Passage], progress: Progress | None
+) -> Iterator[NDArray[np.float32]]:
     """For each passage, a unit vector for each token. They are too large to cache."""
-    return (embedder.embed_tokens(embedding_model(), passage.titled) for passage in passages)
+    for done, passage in enumerate(passages, 1):
+        yield embedder.embed_tokens(embedding_model(), passage.titled)
+        if progress:
+            progress(done, len(passages))
 
 
 def _embedded(key: str, passage: Passage) -> Cached:

@@ -37,6 +37,7 @@ from sameas.store.documents import (
     replace_documents,
     save_evidence,
 )
+from sameas.store.feed import live_entries
 from sameas.store.history import latest_version
 from sameas.store.ledger import append_entries, load_entries
 from sameas.store.sql import as_json, every_row
@@ -195,6 +196,7 @@ def _dump(tx: Connection, folder: Path) -> None:
 
     folder.mkdir()
     Exported(tx).write(folder, "jsonl")
+    write_jsonl(folder / "feed table", live_entries(tx))
     # Not the names' postings: which holders a common term keeps depends on the order they came in.
     for table in (*DERIVED, indexed_names, uses) if name_index.load_state(tx) else DERIVED:
         rows = sorted(map(tuple, every_row(tx, select(table))))

@@ -42,15 +42,19 @@ def write_json(path: Path, record: object) -> int:
     return 1
 
 
+def json_line(record: object) -> bytes:
+    line = msgspec.json.encode(record)
+    if not line.isascii():
+        for raw, escaped in _LINE_BREAKS.items():
+            line = line.replace(raw, escaped)
+    return line + b"\n"
+
+
 def write_jsonl(path: Path, records: Iterable[object]) -> int:
     written = 0
     with path.open("wb") as file:
         for record in records:
-            line = msgspec.json.encode(record)
-            if not line.isascii():
-                for raw, escaped in _LINE_BREAKS.items():
-                    line = line.replace(raw, escaped)
-            file.write(line + b"\n")
+            file.write(json_line(record))
             written += 1
     return written
 

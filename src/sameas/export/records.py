@@ -3,7 +3,6 @@
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import groupby
 from typing import Any
-from uuid import NAMESPACE_URL, uuid5
 
 import msgspec
 from msgspec import Struct, inspect
@@ -14,7 +13,8 @@ from sameas.graph.enrichment import Passage
 from sameas.graph.hyperedges import Hyperedge
 from sameas.graph.model import Citation, Graph, Redirect, Triple
 from sameas.graph.network import NetworkPosition
-from sameas.search.bm25 import K1, B, Bm25
+from sameas.graph.row_ids import edge_id
+from sameas.search.bm25 import K1, B, Bm25, term_number
 
 DECIMALS = 6
 
@@ -42,6 +42,7 @@ class EdgeRecord(Struct, gc=False):
     inferred: bool
     premises: tuple[Triple, ...]
     confidence: float | None
+    id: str
 
 
 class MentionRecord(Struct, gc=False):
@@ -103,24 +104,19 @@ TABLES: dict[str, type[Struct]] = {
 
 def entities(graph: Graph, standings: Mapping[str, NetworkPosition]) -> Iterator[EntityRecord]:
     for e in sorted(graph.entities, key=lambda entity: entity.id):
-        own = e.id, e.name, e.type, e.aliases, e.local_names, e.mentions, e.documents, e.merged_ids
-        yield EntityRecord(*own, *astuple(standings[e.id]))
+        yield EntityRecord(e.id, *e.exported, *astuple(standings[e.id]))
 
 
 def edges(graph: Graph) -> Iterator[EdgeRecord]:
     for e in sorted(graph.edges, key=lambda edge: edge.triple):
         cited = tuple(Citation(c.document, c.start, c.end, c.sentence) for c in e.evidence)
-        yield EdgeRecord(e.source, e.type, e.target, cited, e.inferred, e.premises, e.confidence)
+        support = cited, e.inferred, e.premises, e.confidence
+        yield EdgeRecord(e.source, e.type, e.target, *support, edge_id(e.triple))
 
 
 def statistics(bm25: Bm25) -> Bm25Statistics:
     average = round(bm25.average_length, DECIMALS)
     return Bm25Statistics(K1, B, len(bm25.lengths), len(bm25.vocabulary), average)
-
-
-def passage_id(passage: Passage) -> str:
-    """A UUID, as vector databases want one. Changes to other documents leave it alone."""
-    return str(uuid5(NAMESPACE_URL, f"sameas:{passage.document}#{passage.start}"))
 
 
 def mentions(corpus: Corpus, graph: Graph) -> Iterator[MentionRecord]:
@@ -143,14 +139,15 @@ def documents(corpus: Corpus) -> Iterator[DocumentRecord]:
 def passages(passages: Sequence[Passage], bm25: Bm25) -> Iterator[PassageRecord]:
     for number, (p, length) in enumerate(zip(passages, bm25.lengths, strict=True)):
         where = p.document, p.start, p.end
-        yield PassageRecord(passage_id(p), number, *where, p.text, p.header, p.entity_ids, length)
+        yield PassageRecord(p.id, number, *where, p.text, p.header, p.entity_ids, length)
 
 
 def postings(bm25: Bm25) -> Iterator[Posting]:
     idf = bm25.idf.round(DECIMALS).tolist()
-    for term, number in bm25.vocabulary.items():
+    for term, place in bm25.vocabulary.items():
         passages = bm25.postings[term]
-        yield Posting(term, number, idf[number], passages, [bm25.bags[n][term] for n in passages])
+        counts = [bm25.bags[n][term] for n in passages]
+        yield Posting(term, term_number(term), idf[place], passages, counts)
 
 
 def arrow_table(pa: Any, kind: type[Struct], rows: Iterable[Struct]) -> Any:

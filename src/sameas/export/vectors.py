@@ -1,14 +1,19 @@
 """Passages as points with named vectors, in the shapes of Qdrant's API."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
 import numpy as np
+from msgspec.structs import asdict
 from numpy.typing import NDArray
 
-from sameas.export.records import DECIMALS, passage_id
+from sameas.export.records import DECIMALS
 from sameas.graph.enrichment import Passage
-from sameas.search.bm25 import Bm25
+from sameas.search.bm25 import passage_terms, term_number, weights
+
+USUAL_LENGTH = 80
+"""In terms. It stands in for the average, so that a vector depends on its own passage alone."""
 
 
 def collection(kinds: Sequence[str], dimensions: int) -> dict[str, object]:
@@ -20,25 +25,25 @@ def collection(kinds: Sequence[str], dimensions: int) -> dict[str, object]:
     }
     return {
         "vectors": {kind: shapes[kind] for kind in kinds if kind in shapes},
-        "sparse_vectors": {kind: {} for kind in kinds if kind not in shapes},
+        "sparse_vectors": {kind: {"modifier": "idf"} for kind in kinds if kind not in shapes},
     }
 
 
-def points(
-    passages: Sequence[Passage], vectors: Mapping[str, Iterable[object]]
-) -> Iterator[object]:
-    for passage, *values in zip(passages, *vectors.values(), strict=True):
-        yield {
-            "id": passage_id(passage),
-            "vector": dict(zip(vectors, values, strict=True)),
-            "payload": passage,
-        }
+def points(passages: Sequence[Passage], vectors: Iterable[object]) -> Iterator[object]:
+    for passage, vector in zip(passages, vectors, strict=True):
+        payload = asdict(passage)
+        yield {"id": payload.pop("id"), "vector": vector, "payload": payload}
 
 
-def sparse(bm25: Bm25) -> Iterator[object]:
-    """Each passage's BM25 weights, by the number of the term."""
-    for numbers, weights in map(bm25.vector, range(len(bm25.bags))):
-        yield {"indices": numbers, "values": rounded(weights)}
+def sparse(passage: Passage) -> dict[str, object]:
+    """The BM25 weight of each term, by its number, but for the idf, which is the corpus's."""
+    counts = Counter[int]()
+    for term, count in passage_terms(passage).items():
+        counts[term_number(term)] += count
+    numbers = sorted(counts)
+    found = np.array([counts[number] for number in numbers], np.int64)
+    values = weights(np.ones(len(found)), found, np.array(counts.total()), USUAL_LENGTH)
+    return {"indices": numbers, "values": rounded(values)}
 
 
 def rounded(array: NDArray[np.number[Any]]) -> object:

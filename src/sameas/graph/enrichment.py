@@ -9,9 +9,12 @@ from msgspec import Struct
 
 from sameas.core.evidence import Corpus, Span
 from sameas.graph.model import Graph, Mentions
+from sameas.graph.row_ids import passage_ids
 
 
 class Passage(Struct, frozen=True, gc=False):
+    id: str
+    """It stands for as long as the document has this text, wherever in it."""
     document: str
     start: int
     end: int
@@ -47,14 +50,19 @@ def enrich(corpus: Corpus, graph: Graph) -> list[Passage]:
             if spans := corpus[cited.document].passages:
                 relations[cited.document, _holding(spans, cited.start)].add(statement)
 
-    def passage(document: str, span: Span) -> Passage:
+    def passage(id: str, document: str, span: Span) -> Passage:
         content, ids = corpus[document].content, tuple(sorted(entities[document, span]))
-        lines = [content.title], {names[id] for id in ids}, relations[document, span]
+        lines = [content.title], {names[each] for each in ids}, relations[document, span]
         header = "\n".join(filter(None, ("; ".join(sorted(line)) for line in lines)))
         text = content.text[span.start : span.end]
-        return Passage(document, span.start, span.end, text, content.title, header, ids)
+        return Passage(id, document, span.start, span.end, text, content.title, header, ids)
 
-    return [passage(id, span) for id in sorted(corpus) for span in corpus[id].passages]
+    def passages(document: str) -> Iterator[Passage]:
+        text, spans = corpus[document].content.text, corpus[document].passages
+        ids = passage_ids(document, (text[span.start : span.end] for span in spans))
+        return (passage(id, document, span) for id, span in zip(ids, spans, strict=True))
+
+    return [found for document in sorted(corpus) for found in passages(document)]
 
 
 def _passages_mentioning(

@@ -7,6 +7,8 @@ from msgspec import Struct
 from sameas.core.evidence import Name
 from sameas.ledger.entries import Pin, is_link
 
+Words = tuple[str, ...]
+
 
 class Ref(Struct, frozen=True, order=True, gc=False):
     """An entity, as a report points to it."""
@@ -36,6 +38,14 @@ class Entity(Struct, frozen=True, gc=False):
     @property
     def ref(self) -> Ref:
         return Ref(self.id, self.name, self.type)
+
+    @property
+    def exported(
+        self,
+    ) -> tuple[str, str, Words, Words, int, int, Words]:
+        """What an export and the change feed say of it, after its id."""
+        names = self.name, self.type, self.aliases, self.local_names
+        return *names, self.mentions, self.documents, self.merged_ids
 
 
 class CountedEntity(Entity, frozen=True, gc=False):

@@ -30,6 +30,7 @@ from sameas.ledger.state import Ledger
 from sameas.matching.decide import decide
 from sameas.matching.matcher import Match
 from sameas.pipeline.corpus import schema_in, typed_corpus
+from sameas.pipeline.feed import note_update, note_whole_build
 from sameas.pipeline.garbage_collection import collector_paused
 from sameas.pipeline.graph_update import documents_spoken_of, updated_rows
 from sameas.pipeline.neighbourhood import are_first_pins, decide_change, pin_all, pin_change
@@ -73,18 +74,17 @@ def run(
         empty_tables(tx, (*SEARCH, *QUESTIONS))
     number = basis = last.number + 1
     if force or (lines := _lines_if_local(tx, last, settings, documents)) is None:
-        changes, totals, touched = _write(tx, None, _build_all(tx, settings), Totals())
+        changes, totals, touched = _build_all(tx, settings, last)
     else:
         stale = {*documents, *documents_spoken_of(tx, lines)}
         lines += pin_change(tx, stale, lines)
-        changes, totals, touched = _write(tx, *updated_rows(tx, stale, lines), last.totals)
+        changes, totals, touched = _build_part(tx, *updated_rows(tx, stale, lines), last)
         if not documents and all(map(_leaves_pins_and_documents, lines)):
             basis = last.basis
     changes = replace(changes, documents=documents)
     redactor = redactor or (last.redactor if last.number else REDACTION.version)
-    version = Version(
-        number, now(), settings, last_position(tx), BUILD.number, totals, basis, redactor
-    )
+    built = last_position(tx), BUILD.number, totals, basis
+    version = Version(number, now(), settings, *built, redactor, last.feed_start or number)
     add_version(tx, version, changes, touched)
     return version, changes
 
@@ -123,27 +123,32 @@ def _lines_if_local(
     return [line for line in (*lines, *undone.verdicts) if not isinstance(line, Remark)]
 
 
-def _build_all(tx: Connection, settings: Settings) -> Rows:
+def _build_all(tx: Connection, settings: Settings, last: Version) -> tuple[Changes, Totals, None]:
     corpus, ledger = typed_corpus(tx), Ledger(load_entries(tx))
     decision = pin_all(tx, corpus, ledger, settings)
     rows = build(corpus, decision.pins, ledger, {pin.name: pin.id for pin in decision.retired})
     asserted = count_edges(rows)
-    return rows._replace(edges=asserted + infer(asserted, Declarations.of(schema_in(tx))))
+    rows = rows._replace(edges=asserted + infer(asserted, Declarations.of(schema_in(tx))))
+    left, came = write_graph(tx, rows, None)
+    unknown_to_feed = (left, came) if last.feed_start else (NO_ROWS, rows)
+    note_whole_build(tx, last.number + 1, *unknown_to_feed, corpus, rows)
+    return Changes.of(left, came), Totals(*_sizes(rows)), None
+
+
+def _build_part(
+    tx: Connection, old: Rows, new: Rows, last: Version
+) -> tuple[Changes, Totals, Touched]:
+    """Put the new rows in place of the old."""
+    left, came = write_graph(tx, new, old)
+    documents = old.documents | new.documents
+    note_update(tx, last.number + 1, left, came, documents)
+    sizes = zip(astuple(last.totals), _sizes(new), _sizes(old), strict=True)
+    totals = Totals(*(stored + added - removed for stored, added, removed in sizes))
+    return Changes.of(left, came), totals, Touched.of(documents, left, came)
 
 
 def _leaves_pins_and_documents(line: Entry) -> bool:
     return isinstance(line, Verdict | TextSeen) and not isinstance(line, Retraction | Redecided)
-
-
-def _write(
-    tx: Connection, old: Rows | None, new: Rows, before: Totals
-) -> tuple[Changes, Totals, Touched | None]:
-    """Put the rows in place of `old`, or of all."""
-    left, came = write_graph(tx, new, old)
-    sizes = zip(astuple(before), _sizes(new), _sizes(old or NO_ROWS), strict=True)
-    totals = Totals(*(stored + added - removed for stored, added, removed in sizes))
-    touched = old and Touched.of(old.documents | new.documents, left, came)
-    return Changes.of(left, came), totals, touched
 
 
 def _sizes(rows: Rows) -> tuple[int, ...]:

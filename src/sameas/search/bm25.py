@@ -4,6 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable
 from typing import Any
 
+import mmh3
 import numpy as np
 from numpy.typing import NDArray
 
@@ -20,6 +21,11 @@ Numbers = NDArray[np.integer[Any]]
 def passage_terms(passage: Passage) -> Counter[str]:
     """The header adds the terms that the text lacks. Counting a name twice ranked worse."""
     return Counter(terms(passage.titled)) | Counter(dict.fromkeys(terms(passage.header), 1))
+
+
+def term_number(term: str) -> int:
+    """A term's index in a sparse vector: its 32-bit MurmurHash3, the same in every corpus."""
+    return mmh3.hash(term, signed=False)
 
 
 def idf(frequencies: Numbers, texts: Numbers | int) -> Scores:

@@ -35,6 +35,8 @@ class Version(Struct, frozen=True):
     """The last version in which documents or pins changed, and not just verdicts on them."""
     redactor: str = ""
     """The version of the redaction that all that is stored has been through."""
+    feed_start: int = 0
+    """The first version that the change feed covers. 0 in a version from before there was one."""
 
 
 def latest_version(tx: Connection) -> Version:

@@ -95,6 +95,15 @@ versions = _table("versions", _number_key("number"), _text("body"))
 changes = _table("changes", _number_key("version"), _text("body"))
 touched = _table("touched", _number_key("version"), _text("body"))
 """For each version since the last whole build."""
+feed = _table(
+    "feed",
+    _number_key("position", _KEY),
+    Column("key", _KEY, nullable=False, index=True),
+    *_link("document"),
+    *map(_text, ("kind", "id", "subject")),
+    Column("digest", _KEY),
+)
+"""The last change to each passage, entity and edge that the store has ever had."""
 
 mentions = _graph_table(
     "mentions", _text("entity_id", index=True), *_long_text("document"), *_link("name")

@@ -21,6 +21,7 @@ def upgrade() -> None:
     _store_contributions()
     _unite_undo_logs()
     _empty_the_cache()
+    _start_the_feed()
 
 
 def _give_tenants(tx: Connection) -> None:
@@ -99,6 +100,18 @@ def _empty_the_cache() -> None:
     op.create_table("unfinished_purges", Column("key", Text, primary_key=True))
     op.execute("INSERT INTO unfinished_purges SELECT key FROM cache WHERE kind='unfinished purge'")
     op.execute("DELETE FROM cache")
+
+
+def _start_the_feed() -> None:
+    """The next build fills it."""
+    position = Column("position", _KEY, primary_key=True, autoincrement=False)
+    keys = Column("key", _KEY, nullable=False), Column("document", _KEY)
+    op.create_table(
+        "feed", position, *keys, *_texts("kind", "id", "subject"), Column("digest", _KEY)
+    )
+    op.create_index(None, "feed", ["key"])
+    some = text("document IS NOT NULL")
+    op.create_index(None, "feed", ["document"], sqlite_where=some, postgresql_where=some)
 
 
 def _texts(*names: str) -> list[Column[str]]:
