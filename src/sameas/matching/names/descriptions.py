@@ -8,10 +8,11 @@ from sameas.core.evidence import Name
 from sameas.core.hashing import hash63
 from sameas.matching.names.acronyms import is_acronym
 from sameas.matching.names.endings import Stemmer
+from sameas.matching.names.legal_forms import ANY_COMPANY
 from sameas.matching.names.nouns import american, singular
 from sameas.matching.names.numerals import with_digits
 from sameas.matching.names.parts import take_apart
-from sameas.matching.names.wordlists import ANY_COMPANY, PERSON
+from sameas.matching.names.wordlists import PERSON
 
 FIELDS = 7
 """Core, qualifier, legal form, generation, affixes, acronym mark and type, between tabs."""

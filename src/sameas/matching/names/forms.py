@@ -7,9 +7,10 @@ import numpy as np
 from sameas.core.evidence import Name
 from sameas.matching.names.arrays import Flags, Ints, flags, ints, numbered, places, spread, texts
 from sameas.matching.names.descriptions import FIELDS, form_id, has_lower_case_end
+from sameas.matching.names.legal_forms import ANY_COMPANY
 from sameas.matching.names.vocabulary import Vocabulary
 from sameas.matching.names.weights import Lexicon
-from sameas.matching.names.wordlists import ANY_COMPANY, LOCATION, ORGANISATION, PERSON
+from sameas.matching.names.wordlists import LOCATION, ORGANISATION, PERSON
 
 MOST_WORDS = 16
 """Only this many words of a name are paired with another's."""

@@ -9,10 +9,10 @@ from typing import NamedTuple
 from sameas.core.evidence import Name
 from sameas.ledger.entries import Reason
 from sameas.matching.keys import key
+from sameas.matching.names.legal_forms import ANY_COMPANY
 from sameas.matching.names.numerals import numbers_in, with_digits
 from sameas.matching.names.parts import take_apart
 from sameas.matching.names.wordlists import (
-    ANY_COMPANY,
     CONTRASTS,
     OPPOSITE_PREFIXES,
     PARTICLES,
