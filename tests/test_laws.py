@@ -18,9 +18,11 @@ from hypothesis.stateful import (
 )
 
 from sameas import Name, SameasError
+from sameas.graph.model import Triple
+from sameas.ledger.entries import Reject
 from sameas.ledger.state import Ledger
 from sameas.pipeline.run import run
-from sameas.store.graph import MEMBERS, load_graph
+from sameas.store.graph import MEMBERS, edges_by_triple, load_graph
 from sameas.store.history import latest_version
 from sameas.store.ledger import load_entries
 from tests.api.test_removing import everything_stored
@@ -181,6 +183,12 @@ class History(RuleBasedStateMachine):
         }
         self.say(getattr(self.project.store, correction), self.pick(data), **options[correction])
 
+    @precondition(lambda self: self.project.store.status().edges)
+    @rule(data=st.data())
+    def reject(self, data):
+        edge = data.draw(st.sampled_from(self.project.records("edges")))
+        self.say(self.project.store.reject, edge["source"], edge["type"], edge["target"])
+
     @rule(data=st.data(), way=st.sampled_from(["retract", "purge"]))
     def keep_out(self, data, way):
         document, mentions = (
@@ -252,6 +260,10 @@ class History(RuleBasedStateMachine):
         entity = {name: member.entity_id for name, member in self.members().items()}
         assert all(entity[v.left] == entity[v.right] for v in ledger.sames)
         assert all(entity[v.left] != entity[v.right] for v in ledger.aparts)
+        for v in ledger.of_kind(Reject):
+            triple = Triple(entity[v.source], v.type, entity[v.target])
+            with self.project.store.reading() as tx:
+                assert not edges_by_triple(tx, [triple])
 
     @invariant()
     def nothing_dangles(self):

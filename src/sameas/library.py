@@ -75,6 +75,7 @@ class Store(Database):
     rename = verdicts.rename
     retype = verdicts.retype
     ignore = verdicts.ignore
+    reject = verdicts.reject
     undo = verdicts.undo
     log = history.log
 

@@ -6,8 +6,17 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from sameas.graph.completion import LONGEST_CHAIN, MOST_CHAINS, Declarations, infer, infer_again
-from sameas.graph.model import Edge, Triple
+from sameas.core.evidence import Name
+from sameas.graph.completion import (
+    LONGEST_CHAIN,
+    MOST_CHAINS,
+    Declarations,
+    infer,
+    infer_again,
+    rejected_triples,
+)
+from sameas.graph.model import Edge, Member, Triple
+from sameas.ledger.entries import Reject
 
 DECLARED = Declarations(
     inverses=[("child", "parent"), ("in", "holds")],
@@ -87,9 +96,9 @@ def test_a_small_graph_gets_its_whole_closure_by_shortest_chains_in_any_order(li
 
 
 class Stored:
-    def __init__(self, triples, declared):
+    def __init__(self, triples, declared, rejected):
         asserted = [Edge(t.source, t.type, t.target, ()) for t in triples]
-        self.inferred = set(infer(asserted, declared))
+        self.inferred = set(infer(asserted, declared, rejected))
         self.edges = {edge.triple: edge for edge in (*asserted, *self.inferred)}
 
     def at(self, end, id, type):
@@ -117,13 +126,24 @@ def test_inferring_by_difference_is_exact_even_at_the_limits(declared, monkeypat
         ends = (rng.sample("ABCDEFGHIJKL", 2) for _ in range(count))
         return {Triple(source, rng.choice("aabc"), target) for source, target in ends}
 
+    def rejecting(triples):
+        lines = [Reject(Name(t.source), t.type, Name(t.target), None) for t in triples]
+        return rejected_triples(lines, [Member(Name(id), id) for id in "ABCDEFGHIJKL"], declared)
+
+    def rejected_at(id):
+        return {triple for triple in now if id in (triple.source, triple.target)}
+
     for _ in range(150):
-        before = some(rng.randint(4, 24))
-        came, went = (
-            some(rng.randint(0, 2)) - before,
-            set(rng.sample(sorted(before), rng.randint(0, 2))),
+        stated, lasting = some(rng.randint(4, 24)), some(rng.choice([0, 8]))
+        was, now = (rejecting(lasting | some(rng.choice([0, 0, 3]))) for _ in range(2))
+        edited = (stated | some(rng.randint(0, 2))) - {
+            *rng.sample(sorted(stated), rng.randint(0, 2))
+        }
+        before, after = stated - was, edited - now
+        stored = Stored(before, declared, was)
+        stale, fresh = infer_again(
+            after - before, before - after, declared, stored, was ^ now, rejected_at
         )
-        stored = Stored(before, declared)
-        stale, fresh = infer_again(came, went, declared, stored)
-        expected = Stored(before - went | came, declared).inferred
+        expected = Stored(after, declared, now).inferred
         assert stored.inferred.difference(stale).union(fresh) == expected
+        assert now.isdisjoint(edge.triple for edge in expected)

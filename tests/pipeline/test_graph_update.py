@@ -53,7 +53,9 @@ def change_at_random(project, rng):
     types = rng.choices(["PART_OF", "PART_OF", "PARTNERS_WITH", "CHILD_OF"], k=2)
     ids = [entity["id"] for entity in project.records("entities")] or ["none"]
     entity, spelling = rng.choice(ids), rng.choice(NAMES).partition("|")[0]
+    edges = [(e["source"], e["type"], e["target"]) for e in project.records("edges")]
     edits = [
+        lambda: edges and store.reject(*rng.choice(edges)),
         lambda: project.ingest(**{file: " ".join([f"File {file}.", *marks])}),
         lambda: store.add(fact(file, f"{one} {types[0]} {other}", f"{other} {types[1]} {third}")),
         lambda: store.undo(rng.choice([act.id for act in store.log()] or [None])),

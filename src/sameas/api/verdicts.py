@@ -1,4 +1,4 @@
-"""What a person can say about entities. Each is given by id, by name, or as an exact `Name`."""
+"""What a person can say about entities and edges. An entity is given by id, name or `Name`."""
 
 from collections.abc import Iterable, Sequence
 
@@ -7,15 +7,28 @@ from sqlalchemy import Connection
 
 from sameas.core.errors import SameasError
 from sameas.core.evidence import Name
-from sameas.ledger.entries import Apart, Ignore, Rename, Retype, Same, Signature, Undo, Verdict
+from sameas.graph.completion import Declarations, rejected_triples
+from sameas.graph.model import Triple
+from sameas.ledger.entries import (
+    Apart,
+    Ignore,
+    Reject,
+    Rename,
+    Retype,
+    Same,
+    Signature,
+    Undo,
+    Verdict,
+)
 from sameas.ledger.overlay import Overlay
 from sameas.pipeline.corpus import schema_in
 from sameas.pipeline.find import around, find_document, find_entity, find_names
 from sameas.pipeline.verdicts import Recorded, record
-from sameas.schema.types import canonical_types
+from sameas.schema.types import canonical_types, fold_type
+from sameas.store import tables
 from sameas.store.database import Database
-from sameas.store.graph import MEMBERS, MENTIONS, index_key
-from sameas.store.ledger import latest_act, load_acts
+from sameas.store.graph import BARE_EDGES, MEMBERS, MENTIONS, index_key
+from sameas.store.ledger import latest_act, load_acts, verdicts_about
 from sameas.store.scopes import scopes_of
 
 
@@ -110,15 +123,17 @@ def rename(
     if not spelling:
         raise SameasError("A name cannot be empty. To drop the entity, use `sameas ignore`.")
 
-    def draft(tx: Connection, signed: Signature) -> Sequence[Verdict]:
-        first = _anchor(tx, entity)
-        lines: list[Verdict] = [Rename(first, spelling, signed)]
-        if not MEMBERS.where(tx, "key", [index_key(spelling)]):
-            # So that a later document which uses the new name joins at once.
-            lines.append(Same(first, Name(spelling, first.type, tenant=first.tenant), signed))
-        return lines
+    return record(
+        store, lambda tx, signed: renaming(tx, _anchor(tx, entity), spelling, signed), by, note
+    )
 
-    return record(store, draft, by, note)
+
+def renaming(tx: Connection, name: Name, spelling: str, signed: Signature) -> list[Verdict]:
+    """The lines that rename an entity, so that a later document with the new name joins it."""
+    alias = Name(spelling, name.type, tenant=name.tenant)
+    # The graph may not show the latest verdicts yet, and one of those may have taken the name.
+    taken = MEMBERS.where(tx, "key", [index_key(spelling)]) or verdicts_about(tx, [alias]).sames
+    return [Rename(name, spelling, signed), *([] if taken else [Same(name, alias, signed)])]
 
 
 def retype(
@@ -137,6 +152,41 @@ def ignore(
 ) -> Recorded:
     """Say that something is not an entity. Its mentions and edges leave the graph."""
     return record(store, lambda tx, signed: [Ignore(_anchor(tx, entity), signed)], by, note)
+
+
+def reject(
+    store: Database, source: str, type: str, target: str, *, by: str | None = None, note: str = ""
+) -> Recorded:
+    """Say that an edge is wrong. It leaves the graph, with all that was inferred from it."""
+
+    def draft(tx: Connection, signed: Signature) -> Sequence[Verdict]:
+        start, end = find_entity(tx, source), find_entity(tx, target)
+        ids, columns = (start.id, end.id), tables.edges.c
+        between = BARE_EDGES.meeting(tx, columns.source.in_(ids), columns.target.in_(ids))
+
+        def meant(triples: Iterable[Triple]) -> list[str]:
+            types = sorted(t.type for t in triples if (t.source, t.target) == ids)
+            return (
+                [type] if type in types else [t for t in types if fold_type(t) == fold_type(type)]
+            )
+
+        if types := meant(edge.triple for edge in between):
+            return [Reject(start.first_name, each, end.first_name, signed) for each in types]
+        near, declared = around(tx, [start.first_name]), Declarations.of(schema_in(tx))
+        if meant(rejected_triples(near.ledger.in_force, near.members.values(), declared)):
+            return []
+        names = {start.id: start.name, end.id: end.name}
+        others = sorted(f"{names[e.source]} —{e.type}→ {names[e.target]}" for e in between)
+        raise SameasError(
+            f"There is no edge {start.name} —{type}→ {end.name}. "
+            + (
+                f"Between the two there is: {'; '.join(others)}."
+                if others
+                else "None joins the two."
+            )
+        )
+
+    return record(store, draft, by, note)
 
 
 def undo(

@@ -85,6 +85,18 @@ def ignore(store: Store, signed: Signed, entity: Entity) -> Report:
 
 
 @app.add
+def reject(
+    store: Store,
+    signed: Signed,
+    source: Entity,
+    type: Annotated[str, typer.Argument(help="The edge's type, such as WORKS_FOR.")],
+    target: Entity,
+) -> Report:
+    """Say that an edge is wrong. It leaves the graph, with all that was inferred from it."""
+    return recorded(store.reject(source, type, target, **signed))
+
+
+@app.add
 def undo(
     store: Store,
     signed: Signed,

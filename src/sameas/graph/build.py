@@ -5,12 +5,13 @@ contributions that are replaced, plus the new ones. A first build has nothing to
 """
 
 from collections import Counter, defaultdict
-from collections.abc import Collection, Iterable, Iterator, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping, Set
 
 from msgspec.structs import astuple, replace
 
 from sameas.core.evidence import Corpus, Name
 from sameas.graph.citations import cite_relation
+from sameas.graph.completion import Declarations, rejected_triples
 from sameas.graph.model import (
     NO_ROWS,
     CountedEntity,
@@ -33,7 +34,12 @@ _NO_NAME = Name("")
 
 
 def build(
-    corpus: Corpus, pins: Pins, ledger: Ledger, retired: Mapping[Name, str], old: Rows = NO_ROWS
+    corpus: Corpus,
+    pins: Pins,
+    ledger: Ledger,
+    declared: Declarations,
+    retired: Mapping[Name, str],
+    old: Rows = NO_ROWS,
 ) -> Rows:
     """The rows that take the place of `old`, but for the edges, which `count_edges` gives.
 
@@ -47,12 +53,14 @@ def build(
     mentions = list(_mentions(corpus, naming, ids))
     entities = list(_entities(identities, members, mentions, old))
     redirects = [Redirect(id, entity.id) for entity in entities for id in entity.merged_ids]
-    return Rows(mentions, list(_statements(corpus, naming, ids)), members, entities, redirects, [])
+    rejected = rejected_triples(ledger.in_force, members, declared)
+    statements = list(_statements(corpus, naming, ids, rejected))
+    return Rows(mentions, statements, members, entities, redirects, [])
 
 
 def build_graph(corpus: Corpus, pins: Pins, ledger: Ledger) -> Graph:
-    """A graph that is not to be stored, and has no inferred edges."""
-    rows = build(corpus, pins, ledger, {})
+    """A graph that is not to be stored, and in which nothing is inferred."""
+    rows = build(corpus, pins, ledger, Declarations(), {})
     mentions = [found for found in rows.mentions if found.entity_id]
     edges = with_evidence(count_edges(rows), rows.statements)
     return Graph([*rows.entities], rows.members, mentions, edges, rows.redirects)
@@ -174,7 +182,9 @@ def _mentions(corpus: Corpus, naming: Naming, ids: Mapping[Name, str]) -> Iterat
             yield Mentions(document, _NO_NAME, "", ())
 
 
-def _statements(corpus: Corpus, naming: Naming, ids: Mapping[Name, str]) -> Iterator[Statement]:
+def _statements(
+    corpus: Corpus, naming: Naming, ids: Mapping[Name, str], rejected: Set[Triple]
+) -> Iterator[Statement]:
     """A relation of an entity to itself, or to an ignored name, states nothing."""
     for document, names in naming.by_document.items():
         evidence = corpus[document]
@@ -186,7 +196,8 @@ def _statements(corpus: Corpus, naming: Naming, ids: Mapping[Name, str]) -> Iter
                 support = Support(*astuple(citation), confidence=relation.confidence)
                 cited.setdefault(Triple(source, relation.type, target), []).append(support)
         for triple, supports in cited.items():
-            yield Statement(document, triple, _surest_of_each_place(supports))
+            if triple not in rejected:
+                yield Statement(document, triple, _surest_of_each_place(supports))
 
 
 def _surest_of_each_place(citations: Iterable[Support]) -> tuple[Support, ...]:

@@ -1,4 +1,4 @@
-"""The edges that follow from others, by what is declared of their types."""
+"""What follows from edges, and from rejecting them, by what is declared of their types."""
 
 from collections import defaultdict, deque
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Set
@@ -8,7 +8,8 @@ from typing import Literal, Protocol
 
 from msgspec import Struct
 
-from sameas.graph.model import Edge, Triple
+from sameas.graph.model import Edge, Member, Triple
+from sameas.ledger.entries import Entry, Reject
 from sameas.schema import Schema
 
 # A full closure is quadratic in a long chain or around a hub, and one wrong edge spoils much of it.
@@ -42,8 +43,24 @@ class StoredEdges(Protocol):
     def having(self, triples: Iterable[Triple]) -> list[Edge]: ...
 
 
-def infer(asserted: Iterable[Edge], declared: Declarations) -> list[Edge]:
-    """What follows from these edges and is not among them, each by its fewest premises."""
+def rejected_triples(
+    lines: Iterable[Entry], members: Iterable[Member], declared: Declarations
+) -> set[Triple]:
+    """The edges between these members' entities that the lines reject, and their mirrors."""
+    rejections = [line for line in lines if isinstance(line, Reject)]
+    ids = {member.name: member.entity_id for member in members} if rejections else {}
+    known = (line for line in rejections if line.source in ids and line.target in ids)
+    triples = (Triple(ids[line.source], line.type, ids[line.target]) for line in known)
+    return set(_with_mirrors(triples, _mirrors(declared)))
+
+
+def infer(
+    asserted: Iterable[Edge], declared: Declarations, rejected: Set[Triple] = frozenset()
+) -> list[Edge]:
+    """What follows from these edges and is not among them, each by its fewest premises.
+
+    A chain stops short of an edge that is `rejected`.
+    """
     mirrors = _mirrors(declared)
     relevant = {*mirrors, *declared.transitive}
     stated = sorted(edge.triple for edge in asserted if edge.type in relevant)
@@ -54,7 +71,8 @@ def infer(asserted: Iterable[Edge], declared: Declarations) -> list[Edge]:
     for triple in sorted(triple for triple in known if triple.type in declared.transitive):
         steps[triple.type, triple.source][triple.target] = known[triple]
     for type, source in sorted(steps):
-        for target, premises in _chains(type, source, lambda of, id: steps.get((of, id), {})):
+        chains = _chains(type, source, lambda of, id: steps.get((of, id), {}), rejected)
+        for target, premises in chains:
             known.setdefault(Triple(source, type, target), premises)
     _reflect(known, mirrors)
 
@@ -65,15 +83,23 @@ def infer(asserted: Iterable[Edge], declared: Declarations) -> list[Edge]:
 
 
 def infer_again(
-    came: Set[Triple], went: Set[Triple], declared: Declarations, stored: StoredEdges
+    came: Set[Triple],
+    went: Set[Triple],
+    declared: Declarations,
+    stored: StoredEdges,
+    rejudged: Set[Triple],
+    rejected_at: Callable[[str], Set[Triple]],
 ) -> tuple[list[Edge], list[Edge]]:
     """The inferred edges that a change of asserted ones may alter: as they were, and as they are.
 
     It gathers the asserted edges that those rest on, and leaves the rest to `infer`.
+    `rejudged` are the edges that began or ceased to be rejected, and `rejected_at` gives those of
+    an entity that are rejected now.
     """
     mirrors, transitive = _mirrors(declared), declared.transitive
     gathered = {triple for triple in came if triple.type in mirrors or triple.type in transitive}
-    changed = gathered | {t for t in went if t.type in mirrors or t.type in transitive}
+    changed = {t for t in (*came, *went, *rejudged) if t.type in mirrors or t.type in transitive}
+    rejected = set[Triple]()
     new_steps: defaultdict[tuple[str, str], list[Triple]] = defaultdict(list)
     for triple in _with_mirrors(gathered, mirrors):
         new_steps[triple.type, triple.source].append(triple)
@@ -94,7 +120,8 @@ def infer_again(
 
     @cache
     def chains(type: str, source: str) -> list[Triple]:
-        return [Triple(source, type, target) for target, _ in _chains(type, source, steps)]
+        rejected.update(rejected_at(source))
+        return [Triple(source, type, end) for end, _ in _chains(type, source, steps, rejected)]
 
     # A search for chains passed through an entity only if it left an edge to that entity.
     starts = {(t.type, t.source) for t in _with_mirrors(changed, mirrors) if t.type in transitive}
@@ -108,7 +135,7 @@ def infer_again(
             chains(triple.type, triple.source)  # A chain from the other end may give it too.
     old = stored.having(affected)
     asserted = (Edge(t.source, t.type, t.target, ()) for t in gathered | still_asserted(old))
-    new = [edge for edge in infer(asserted, declared) if edge.triple in affected]
+    new = [edge for edge in infer(asserted, declared, rejected) if edge.triple in affected]
     return [edge for edge in old if edge.inferred], new
 
 
@@ -138,7 +165,10 @@ def _reflect(known: dict[Triple, Premises], mirrors: Mapping[str, list[str]]) ->
 
 
 def _chains(
-    type: str, source: str, steps: Callable[[str, str], Mapping[str, Premises]]
+    type: str,
+    source: str,
+    steps: Callable[[str, str], Mapping[str, Premises]],
+    rejected: Set[Triple],
 ) -> Iterator[tuple[str, Premises]]:
     """Whatever is two or more steps away, nearest first. `steps` gives the edges from an entity."""
     seen = {source, *steps(type, source)}
@@ -146,7 +176,7 @@ def _chains(
     while waiting and len(waiting[0][1]) < LONGEST_CHAIN:
         middle, so_far = waiting.popleft()
         for target, step in steps(type, middle).items():
-            if target not in seen:
+            if target not in seen and Triple(source, type, target) not in rejected:
                 seen.add(target)
                 waiting.append((target, so_far + step))
                 yield waiting[-1]

@@ -139,6 +139,18 @@ class Ignore(_Line, frozen=True, tag="ignore"):
         return f"{self.name} is not an entity"
 
 
+class Reject(_Line, frozen=True, tag="reject"):
+    """The entities that hold these names have no such edge, whatever states or implies it."""
+
+    source: Name
+    type: str
+    target: Name
+    signed: Signature
+
+    def __str__(self) -> str:
+        return f"the edge {self.source} —{self.type}→ {self.target} is wrong"
+
+
 class Retraction(_Line, frozen=True, tag="retract"):
     """A document is kept out of the graph, wherever it moves and whatever has its content."""
 
@@ -171,7 +183,9 @@ class SetAside(_Line, frozen=True, tag="set aside"):
     """Absent if the question was skipped, which is neither a yes nor a no."""
 
     def __str__(self) -> str:
-        return f"the question of {self.left} and {self.right} is set aside"
+        if self.asked is None:
+            return f"the question of {self.left} and {self.right} is skipped"
+        return f"{self.left} and {self.right} are not the same, and the question is set aside"
 
 
 class Wish(_Line, frozen=True, tag="wish"):
@@ -271,7 +285,7 @@ class Endings(_Line, frozen=True, tag="endings"):
 
 
 Pin = Founding | Join
-Ruling = Same | Apart | Rename | Retype | Ignore | Retraction | Redecided
+Ruling = Same | Apart | Rename | Retype | Ignore | Reject | Retraction | Redecided
 Remark = SetAside | Wish | Proposal
 """Signed like a ruling, and undone like one, but the graph does not depend on it."""
 Verdict = Ruling | Remark | Undo

@@ -6,8 +6,8 @@ from sqlalchemy import Connection
 
 from sameas.core.evidence import Name
 from sameas.graph.build import build, count_edges
-from sameas.graph.completion import Declarations, infer_again
-from sameas.graph.model import Member, Redirect, Rows
+from sameas.graph.completion import Declarations, infer_again, rejected_triples
+from sameas.graph.model import Member, Redirect, Rows, Triple
 from sameas.ledger.entries import (
     Entry,
     Founding,
@@ -21,6 +21,7 @@ from sameas.ledger.entries import (
 from sameas.ledger.state import Ledger, Pins
 from sameas.pipeline.corpus import schema_in, typed_corpus
 from sameas.pipeline.find import around
+from sameas.pipeline.rejections import documents_that_may_state, rejected_at
 from sameas.store.documents import retracted_documents
 from sameas.store.graph import (
     ALL_MENTIONS,
@@ -59,20 +60,24 @@ def updated_rows(tx: Connection, documents: Set[str], lines: Sequence[Entry]) ->
         pins |= {name: in_force[name] for name in redecided if name in in_force}
         names.update(name for pin in pins.values() for name in names_in(pin))
     documents = documents | documents_spoken_of(tx, [*pins.values()])
+    declared = Declarations.of(schema_in(tx))
     while True:
-        old, new = _build_part(tx, documents, names, pins)
+        old, new, ledger = _build_part(tx, documents, names, pins, declared)
+        was, now = (rejected_triples(ledger.in_force, r.members, declared) for r in (old, new))
+        rejudged = (was ^ now) | rejected_triples(lines, old.members, declared)
         moved = _with_followers(tx, _moved(old.members, new.members))
         more_names = (moved | _erased_rivals(tx, new.members)) - names
         more_names -= {member.name for member in (*old.members, *new.members)}
-        more_documents = {found.document for found in mentions_of(tx, moved)} - documents
+        more_documents = {found.document for found in mentions_of(tx, moved)}
+        more_documents = (more_documents | documents_that_may_state(tx, rejudged)) - documents
         if not (more_names or more_documents):
-            return _with_edges(tx, old, new)
+            return _with_edges(tx, old, new, declared, rejudged)
         names, documents = names | more_names, documents | more_documents
 
 
 def _build_part(
-    tx: Connection, documents: Set[str], names: Set[Name], new_pins: Pins
-) -> tuple[Rows, Rows]:
+    tx: Connection, documents: Set[str], names: Set[Name], new_pins: Pins, declared: Declarations
+) -> tuple[Rows, Rows, Ledger]:
     corpus = typed_corpus(tx, documents)
     mentions = ALL_MENTIONS.where(tx, "document", documents)
     wanted = {*names, *(found.name for found in mentions)}
@@ -88,7 +93,7 @@ def _build_part(
     pins = {name: pin for name, m in members.items() if (pin := m.own_pin)} | dict(new_pins)
     joined = (m for name, m in members.items() if isinstance(pins.get(name), Join))
     retired = {member.name: member.retired_id for member in joined}
-    return old, build(corpus, pins, ledger, retired, old)
+    return old, build(corpus, pins, ledger, declared, retired, old), ledger
 
 
 def _moved(old: Sequence[Member], new: Sequence[Member]) -> set[Name]:
@@ -115,13 +120,17 @@ def _erased_rivals(tx: Connection, members: Sequence[Member]) -> set[Name]:
     return {member.name for member in MEMBERS.where(tx, "key", keys) if member.name.is_erased}
 
 
-def _with_edges(tx: Connection, old: Rows, new: Rows) -> tuple[Rows, Rows]:
+def _with_edges(
+    tx: Connection, old: Rows, new: Rows, declared: Declarations, rejudged: Set[Triple]
+) -> tuple[Rows, Rows]:
     triples = {statement.triple for statement in (*old.statements, *new.statements)}
     old.edges.extend(edge for edge in BARE_EDGES.about(tx, triples) if not edge.inferred)
     new.edges.extend(count_edges(new, old))
     before, after = ({edge.triple for edge in rows.edges} for rows in (old, new))
-    declared = Declarations.of(schema_in(tx))
-    stale, fresh = infer_again(after - before, before - after, declared, EdgeIndex(tx))
+    rejected = rejected_at(tx, new.members, declared)
+    stale, fresh = infer_again(
+        after - before, before - after, declared, EdgeIndex(tx), rejudged, rejected
+    )
     old.edges.extend(stale)
     new.edges.extend(fresh)
     return old, new

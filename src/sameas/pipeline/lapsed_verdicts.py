@@ -7,7 +7,7 @@ from contextlib import contextmanager
 from sqlalchemy import Connection
 
 from sameas.core.evidence import Name
-from sameas.ledger.entries import Apart, Ignore, Rename, Retype, Same, Signature, names_in
+from sameas.ledger.entries import Apart, Ignore, Reject, Rename, Retype, Same, Signature, names_in
 from sameas.ledger.overlay import Overlay
 from sameas.ledger.state import Ledger
 from sameas.pipeline.find import around
@@ -20,7 +20,7 @@ from sameas.store.scopes import scopes_of
 log = logging.getLogger(__name__)
 
 _MOST_NAMED = 10
-_ON_NAMES = Same | Apart | Rename | Retype | Ignore
+_ON_NAMES = Same | Apart | Rename | Retype | Ignore | Reject
 
 
 def lapsed(tx: Connection, only: Collection[Name] | None = None) -> dict[Signature, list[Name]]:

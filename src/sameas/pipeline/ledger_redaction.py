@@ -16,6 +16,7 @@ from sameas.ledger.entries import (
     Join,
     Line,
     Redecided,
+    Reject,
     Rename,
     Tombstone,
     with_names,
@@ -39,6 +40,8 @@ def redacted_entry(entry: Line, kinds: Collection[Redaction]) -> Line:
         entry = replace(entry, pin=redacted_entry(entry.pin, kinds))
     elif isinstance(entry, Rename):
         entry = replace(entry, to=pseudonymised(entry.to, kinds))
+    elif isinstance(entry, Reject):
+        entry = replace(entry, type=redact_text(entry.type, kinds))
     renamed = with_names(entry, clean)
     if isinstance(renamed, Join) and renamed != entry:
         renamed = replace(renamed, reasons=ERASED_REASONS)  # They quote parts of the names.

@@ -11,7 +11,7 @@ from sameas.core.settings import Policy, Settings
 from sameas.core.versions import BUILD, REDACTION
 from sameas.graph.build import build, count_edges
 from sameas.graph.changes import Changes, Delta, Touched
-from sameas.graph.completion import Declarations, infer
+from sameas.graph.completion import Declarations, infer, rejected_triples
 from sameas.graph.model import NO_ROWS, Rows
 from sameas.ledger.entries import (
     Entry,
@@ -126,9 +126,11 @@ def _lines_if_local(
 def _build_all(tx: Connection, settings: Settings, last: Version) -> tuple[Changes, Totals, None]:
     corpus, ledger = typed_corpus(tx), Ledger(load_entries(tx))
     decision = pin_all(tx, corpus, ledger, settings)
-    rows = build(corpus, decision.pins, ledger, {pin.name: pin.id for pin in decision.retired})
+    declared, retired = Declarations.of(schema_in(tx)), {p.name: p.id for p in decision.retired}
+    rows = build(corpus, decision.pins, ledger, declared, retired)
     asserted = count_edges(rows)
-    rows = rows._replace(edges=asserted + infer(asserted, Declarations.of(schema_in(tx))))
+    rejected = rejected_triples(ledger.in_force, rows.members, declared)
+    rows = rows._replace(edges=asserted + infer(asserted, declared, rejected))
     left, came = write_graph(tx, rows, None)
     unknown_to_feed = (left, came) if last.feed_start else (NO_ROWS, rows)
     note_whole_build(tx, last.number + 1, *unknown_to_feed, corpus, rows)
