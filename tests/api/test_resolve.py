@@ -189,7 +189,7 @@ def test_a_file_as_people_save_it_gives_the_clean_result(tmp_path):
         tmp_path / "in.csv", out=tmp_path / "out.xlsx", ignore=["note"]
     )
     assert [row["canonical_name"] for row in result.rows] == ["IBM", None, "IBM"]
-    assert (result.report.unnamed, result.report.above_header) == (1, 1)
+    assert (result.report.nameless, result.report.above_header) == (1, 1)
     cell = load_workbook(tmp_path / "out.xlsx").active["B2"]
     assert (cell.value, cell.data_type) == ("=1+1", "s")
 
@@ -205,7 +205,8 @@ def test_a_users_own_entity_id_column_is_kept():
 @pytest.mark.parametrize(
     ("rows", "options", "cause"),
     [
-        ([{"title": "Ash"}], {}, "'name'"),
+        ([{"id": "1"}], {}, "has no names.*--name-column"),
+        ([{"title": "Ash"}], {"columns": {"name": "title,firm"}}, "no column 'firm'"),
         ([{"name": "Ash", "doc": "d1", "start": "9" * 30}], {}, "no offset"),
         ([{"name": "Ash"}], {"match_on": ["vat"]}, "'vat'"),
         ([{"name": "Ash"}], {"out": "out.pdf"}, "suffix"),
@@ -242,11 +243,6 @@ def test_a_file_is_written_over_only_if_nothing_is_lost(tmp_path):
     for file in (titled, book):
         with pytest.raises(SameasError, match="would lose"):
             sameas.resolve(file, out=file)
-
-
-def test_a_file_without_names_is_told_the_option(tmp_path):
-    with pytest.raises(SameasError, match=r"'company'.*--name-column"):
-        sameas.resolve(save(tmp_path / "a.csv", [{"company": "Ash"}]))
 
 
 @pytest.mark.parametrize("full", ["Siemens AG", "Apple Inc.", "Tarnwick GmbH", "Barclays plc"])

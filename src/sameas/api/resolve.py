@@ -1,14 +1,15 @@
 """Resolving a table of names, mentions or records."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
+from contextlib import suppress
 from os import PathLike
 from pathlib import Path
 from typing import Any, Unpack, cast
 
-from sameas.core.errors import SameasError
 from sameas.pipeline.apply import RunOptions, apply
 from sameas.pipeline.garbage_collection import collector_paused
 from sameas.sources.outputs import Outputs
+from sameas.sources.table.columns import Named
 from sameas.sources.table.formats import Table, read_table, table_from
 from sameas.sources.table.formats.headings import MissingColumn
 from sameas.sources.table.outputs import TableOutputs
@@ -25,7 +26,7 @@ def resolve(
     out: str | Path | None = None,
     golden: str | Path | None = None,
     documents: Any = None,
-    columns: Mapping[str, str] | None = None,
+    columns: Named | None = None,
     match_on: Iterable[str] = (),
     ignore: Iterable[str] = (),
     unique_within: str | None = None,
@@ -37,14 +38,12 @@ def resolve(
     """Give each row of a file, a frame or a list its entity. The table becomes a source.
 
     `columns` maps a role, such as "name" or "id", to the table's own heading for it.
+    A name may have several, in order. If it has none, it is found.
     `documents` holds the text that mentions come from: a table of `id` and `text`, or a dict.
     """
     path = _path(rows)
     named = dict(columns or {})
-    try:
-        table = _table(rows, [named.get("name", "name")], encoding, sheet)
-    except MissingColumn as error:
-        raise SameasError(f"{error} The option for that is --name-column.") from error
+    table = _table_with(rows, named.get("name", ()), encoding, sheet)
     outputs = Outputs(store, overwrite, inputs=[*filter(None, [_path(documents)])])
     files = TableOutputs(outputs, table, path, out, golden)
     texts = _texts(documents, encoding)
@@ -54,6 +53,18 @@ def resolve(
 
 def _path(given: Any) -> Path | None:
     return Path(cast(Path, given)).resolve() if isinstance(given, str | PathLike) else None
+
+
+def _table_with(
+    given: Any, name: str | Sequence[str], encoding: str | None, sheet: str | None
+) -> Table:
+    """The headings that the user gave for the name say where the header is, if they are in it."""
+    listed = [name] if isinstance(name, str) else list(name)
+    readings = [tuple(listed), tuple(",".join(listed).split(","))] if name else []
+    for expect in dict.fromkeys(readings):
+        with suppress(MissingColumn):
+            return _table(given, list(expect), encoding, sheet)
+    return _table(given, [], encoding, sheet)
 
 
 def _table(given: Any, expect: list[str], encoding: str | None, sheet: str | None = None) -> Table:

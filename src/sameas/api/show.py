@@ -46,7 +46,7 @@ class Sighting(Struct, frozen=True):
 
     def quote(self) -> str:
         cells = (f"{column}: {cell}" for column, cell in self.cells.items() if cell)
-        return " ".join((self.sentence or "; ".join([self.name, *cells])).split())
+        return " ".join((self.sentence or "; ".join(filter(None, [self.name, *cells]))).split())
 
 
 class EntityView(Struct, frozen=True):

@@ -1,6 +1,6 @@
 """Turning a function into a command: groups of options, `--json` and the exit code."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from functools import wraps
 from inspect import Parameter, Signature, signature
 from typing import Annotated, Any, NamedTuple, is_typeddict
@@ -40,10 +40,12 @@ StoreOrNone = Annotated["sameas.Store | None", Group(_open_if_wanted)]
 def column_options(*roles: str) -> Group:
     """A `--ROLE-column` for each role. They make a dict of the headings that were given."""
 
-    def build(**given: str) -> dict[str, str]:
+    def build(name_column: Sequence[str] = (), **given: str) -> dict[str, str]:
+        given["name"] = ",".join(name_column)
         return {name.removesuffix("_column"): value for name, value in given.items() if value}
 
-    return Group(declare(build, [_option(f"{role}_column", options.Column) for role in roles]))
+    kinds = {role: options.NameColumns if role == "name" else options.Column for role in roles}
+    return Group(declare(build, [_option(f"{role}_column", kind) for role, kind in kinds.items()]))
 
 
 Report = Iterator[object]

@@ -49,6 +49,14 @@ DryRun = Annotated[
 Column = Annotated[
     str | None, typer.Option(metavar="COLUMN", rich_help_panel="Columns with other names")
 ]
+NameColumns = Annotated[
+    list[str] | None,
+    typer.Option(
+        metavar="COLUMNS",
+        help="In a file it may be several, in order: first,last. By default it is found.",
+        rich_help_panel="Columns with other names",
+    ),
+]
 
 
 class Signed(TypedDict, total=False):

@@ -2,7 +2,7 @@
 
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, TypedDict
+from typing import Annotated, TypedDict
 
 import typer
 
@@ -10,9 +10,6 @@ from sameas.cli import options
 from sameas.cli.command import Outcome, Report, StoreOrNone, column_options
 from sameas.cli.output import aligned, counted, say, say_count, section
 from sameas.cli.run_options import Run, print_run
-
-if TYPE_CHECKING:
-    pass
 
 _ROLES = "name", "id", "type", "doc", "start", "end", "description", "source"
 Option = partial(typer.Option, rich_help_panel="A table in a file")
@@ -51,6 +48,9 @@ def resolve(
             f"{result.new:,} new, {result.changed:,} changed, {result.gone:,} gone."
         )
     print_run(run, result.judged)
+    if result.sheet:
+        say(f"Read the sheet {result.sheet}.")
+    say_count("No name, so matched on the other columns", result.nameless, "row")
     say_count("No entity, as the name is empty or ignored", result.unnamed, "row")
     say_count("No entity, as it was purged", result.purged, "row")
     say_count("Went by content, as the id has changed or was reused", result.by_content, "row")

@@ -73,11 +73,13 @@ class Content(Struct, frozen=True, omit_defaults=True):
 
 
 class ColumnRules(Struct, frozen=True, omit_defaults=True):
-    """What the user said about a table's columns."""
+    """What the user said about a table's columns, and which of them make up its names."""
 
     match_on: tuple[str, ...] = ()
     ignore: tuple[str, ...] = ()
     unique_within: str = ""
+    name_parts: tuple[str, ...] = ()
+    """The cells that the name was put together from, in order. None if it is one column."""
 
 
 class Record(Struct, frozen=True, omit_defaults=True):
@@ -99,7 +101,10 @@ class Evidence(Struct, frozen=True, omit_defaults=True):
     guesser: str = ""
     """The extractor that guessed them, and its version. Empty for another tool's guesses."""
     record: Record | None = None
-    """Set for a row that has more than a name. It has one mention, and is its own scope."""
+    """Set for a row that has more than a name. It is its own scope, and has one mention.
+
+    That is spelled "" if the row has no name.
+    """
     scope: Scope = CORPUS
     """The scope of its own names, where that is not the document's id: it has moved since."""
     unread_language: str = ""

@@ -156,11 +156,13 @@ def _entity(
     spellings = tuple(sorted([(*use, count) for use, count in counts.items() if count]))
     for spelling, is_local, _ in spellings:
         (local if is_local else aliases).add(spelling)
+    # An entity that a nameless row founded goes by the commonest name that it has since gained.
+    name = identity.name or min((not s, -count, s) for s, _, count in spellings)[2]
     return CountedEntity(
         identity.id,
-        identity.name,
+        name,
         identity.type,
-        aliases=tuple(sorted(aliases - {identity.name})),
+        aliases=tuple(sorted(aliases - {name, ""})),
         local_names=tuple(sorted(local - aliases)),
         mentions=sum(counts.values()),
         documents=documents,

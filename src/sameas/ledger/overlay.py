@@ -91,6 +91,7 @@ class Overlay:
             elif isinstance(verdict, Same) and self.groups.together(verdict.left, verdict.right):
                 survivor, loser = current(verdict.left), current(verdict.right)
                 if survivor is not loser:
+                    survivor.name = survivor.name or loser.name
                     survivor.type = survivor.type or loser.type
                     survivor.merged_ids += (loser.id, *loser.merged_ids)
                     trees[survivor.id] += trees[loser.id]

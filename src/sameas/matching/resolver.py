@@ -78,7 +78,10 @@ def extend(
     new = _unpinned(naming, pins, judged | {join.through for join in direct})
     new.update(join.through for join in renamed)
     titles = records.own_names
-    ranked = sorted(new, key=lambda n: (n not in judged, n not in titles, spelling_rank(n, counts)))
+    ranked = sorted(
+        new,
+        key=lambda n: (not n.spelling, n not in judged, n not in titles, spelling_rank(n, counts)),
+    )
 
     mentioned = dict.fromkeys(name for name in counts if name in new and counts[name])
     index.add(mentioned)

@@ -198,13 +198,17 @@ class _Matching:
             return False
         agreeing = shared - {hashes.name}
         compared = min(len(hashes.cells), len(was.hashes.cells))
-        rare = agreeing.intersection(was.purged.own) if was.purged else agreeing
-        telling = sum(self._uses[cell] <= 1 for cell in rare)
+        telling = self._telling(agreeing, was)
         has_most = 2 * len(shared) > compared
         if self._has_like_name(id, was):
             is_equal = hashes.name in shared
             return has_most or (vouched and (is_equal or 2 * len(agreeing) >= compared))
         return has_most and telling + vouched + (len(agreeing) == compared) >= 3
+
+    def _telling(self, cells: Iterable[int], was: _Earlier) -> int:
+        """How many of the cells the earlier row had, and no other row."""
+        own = was.purged.own if was.purged else was.hashes.cells
+        return sum(cell in own and self._uses[cell] <= 1 for cell in cells)
 
     def _is_told_apart_by_id(self, id: str, was: _Earlier) -> bool:
         """Where ids are steady, one that has gone and one that is new are two rows."""
@@ -213,7 +217,11 @@ class _Matching:
         return self._ids[id] not in self._by_id and was.id not in self._ids_now
 
     def _has_like_name(self, id: str, was: _Earlier) -> bool:
-        if self._now[id].hashes.name == was.hashes.name:
+        """Where either has no name, a value that no other row has stands in for it."""
+        hashes = self._now[id].hashes
+        if _hash("") in (hashes.name, was.hashes.name):
+            return hashes == was.hashes or self._telling(hashes.cells, was) > 0
+        if hashes.name == was.hashes.name:
             return True
         spelling = self._rows[id].mentions[0].spelling
         if was.purged:

@@ -24,7 +24,7 @@ def join_rows(tables: Sequence[RecordTable], naming: Naming, old: Pins) -> list[
     for table in tables:
         if table.names_only:
             for row in table.rows:
-                if row not in old and row not in joins:
+                if row.spelling and row not in old and row not in joins:
                     joins[row] = Join(row, row.unscoped(), Rule.KEY, _NAME_ONLY)
     return list(joins.values())
 
@@ -48,6 +48,8 @@ def _copies(table: RecordTable, old: Pins) -> Iterator[Join]:
     for rows in equal.values():
         pinned = {key_of(row.scope): row for row in rows if row in old}
         for row in rows if pinned else ():
-            original = pinned.get(key_of(row.scope)) or next(iter(pinned.values()))
+            # Two rows with no name may be equal and still be two things.
+            any_equal = next(iter(pinned.values())) if row.spelling else row
+            original = pinned.get(key_of(row.scope), any_equal)
             if row not in old and source_of(original.scope) != source_of(row.scope):
                 yield Join(row, original, Rule.ROW, _COPIED)

@@ -10,6 +10,7 @@ def spelling_rank(name: Name, counts: Mapping[Name, int]) -> tuple[object, ...]:
     spelling = name.spelling
     words = spelling.split()
     return (
+        not spelling,
         bool(name.scope),
         -counts.get(name, 0),
         "_" in spelling,

@@ -65,7 +65,7 @@ class Lineage:
         paths = {id for id in self.keys | self.scopes if not is_row(id)}
         files = {id.rpartition("/")[2] for id in paths if "." in id.rpartition("/")[2]}
         elsewhere = {name.spelling for name in self._others_hold}
-        names = {name.spelling for name in self.only_held} - elsewhere
+        names = {name.spelling for name in self.only_held if name.spelling} - elsewhere
         hashes = paths.union(self.digests, self._subjects(elsewhere))
         return Tombstone(
             tuple(sorted(map(tombstone_hash, hashes))),
@@ -81,7 +81,7 @@ class Lineage:
             found, kind = self._corpus[id], sources[self._stored[id].source].kind
             has_subject = found.record or found.is_bare or found.content.title
             for mention in found.mentions[:1] if has_subject and kind not in (FILES, FACTS) else ():
-                if (mark := subject_mark(mention.spelling)) not in spared:
+                if mention.spelling and (mark := subject_mark(mention.spelling)) not in spared:
                     yield from (mark, subject_mark(mention.spelling, is_bare=found.is_bare))
 
     def _rows(self) -> Iterator[PurgedRow]:

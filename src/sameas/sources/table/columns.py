@@ -7,15 +7,21 @@ from typing import NamedTuple
 from sameas.core.errors import SameasError
 from sameas.core.evidence import ColumnRules
 from sameas.sources.table.formats import Table
+from sameas.sources.table.formats.headings import fold
+from sameas.sources.table.formats.vocabulary import is_row_id
+from sameas.sources.table.names import NameColumns, find_names
 
 UNDERSTOOD = ("name", "id", "type", "doc", "start", "end", "description", "source")
 ADDED = ("entity_id", "canonical_name")
+
+Named = Mapping[str, str | Sequence[str]]
+"""The table's own heading for any of the columns that are understood. A name may have several."""
 
 _OUR_ID = re.compile(r"(e[0-9a-f]{16})?")
 
 
 class ColumnLayout(NamedTuple):
-    name: str
+    name: NameColumns
     id: str | None
     type: str | None
     doc: str | None
@@ -23,27 +29,44 @@ class ColumnLayout(NamedTuple):
     end: str | None
     source: str | None
     attributes: tuple[str, ...]
-    """What a record is matched on, its description and source included."""
+    """What a record is matched on, with its description, its source and its name's parts."""
 
 
-def layout_of(table: Table, named: Mapping[str, str]) -> ColumnLayout:
-    """`named` gives the table's own heading for any of the columns that are understood."""
+def layout_of(table: Table, named: Named, ignore: Iterable[str] = ()) -> ColumnLayout:
     if unknown := named.keys() - UNDERSTOOD:
         raise SameasError(f"No column has the role {min(unknown)!r}. Use: {', '.join(UNDERSTOOD)}.")
-    given = {role: table.column(heading) for role, heading in {"name": "name", **named}.items()}
-    usual = {role: table.find_column(role) for role in UNDERSTOOD if role not in given}
-    found = {role: column for role, column in usual.items() if column not in given.values()} | given
+    chosen = {role: columns_of(table, headings) for role, headings in named.items()}
+    if several := [role for role in chosen if role != "name" and len(chosen[role]) != 1]:
+        raise SameasError(f"Give one column for the role {several[0]!r}.")
+    given = {role: columns[0] for role, columns in chosen.items() if role != "name"}
+    taken = {column for columns in chosen.values() for column in columns}
+    usual = {role: table.find_column(role) for role in UNDERSTOOD[1:] if role not in given}
+    found = {role: column for role, column in usual.items() if column not in taken} | given
     for role in ("start", "end"):
         # Without documents to count in, these are dates or the like.
         if role not in given and not (found.get("doc") and _has_offsets(table, found.get(role))):
             found[role] = None
-    structure = {found.get(role) for role in ("name", "id", "type", "doc", "start", "end")}
+    if not (found.get("id") or found.get("doc")):
+        found["id"] = next((c for c in table.columns if c not in taken and _is_id(table, c)), None)
+    structure = {found.get(role) for role in ("id", "type", "doc", "start", "end")}
     structure.update(ADDED if was_resolved(table) else ())
+    if "name" in chosen:
+        name = NameColumns(chosen["name"], "you chose it")
+    else:
+        barred = structure | taken | {c for c in columns_of(table, ignore) if fold(c) != "name"}
+        name = find_names(table, [column for column in table.columns if column not in barred])
     return ColumnLayout(
-        given["name"],
+        name,
         *(found.get(role) for role in ("id", "type", "doc", "start", "end", "source")),
-        attributes=tuple(column for column in table.columns if column not in structure),
+        attributes=tuple(c for c in table.columns if c not in structure and c != name.whole),
     )
+
+
+def columns_of(table: Table, headings: Iterable[str]) -> tuple[str, ...]:
+    """Several may be given at once, with commas, unless a heading has that very comma."""
+    listed = [headings] if isinstance(headings, str) else headings
+    each = (part for h in listed for part in ([h] if table.find_column(h) else h.split(",")))
+    return tuple(dict.fromkeys(map(table.column, each)))
 
 
 def rules_of(
@@ -54,22 +77,18 @@ def rules_of(
     unique_within: str | None,
 ) -> tuple[ColumnLayout, ColumnRules]:
     """The user's rules, and the layout in which every column that they use is an attribute."""
-
-    def columns(headings: Iterable[str]) -> tuple[str, ...]:
-        """Several may be given at once, with commas, unless a heading has that very comma."""
-        listed = [headings] if isinstance(headings, str) else headings
-        each = (part for h in listed for part in ([h] if table.find_column(h) else h.split(",")))
-        return tuple(sorted({table.column(heading) for heading in each}))
-
     rules = ColumnRules(
-        columns(match_on), columns(ignore), table.column(unique_within) if unique_within else ""
+        tuple(sorted(columns_of(table, match_on))),
+        tuple(sorted(columns_of(table, ignore))),
+        table.column(unique_within) if unique_within else "",
+        layout.name.parts,
     )
     if both := set(rules.match_on) & set(rules.ignore):
         raise SameasError(f"{min(both)!r} is in both --match-on and --ignore. Choose one.")
-    if layout.name in rules.ignore:
-        raise SameasError(f"{layout.name!r} holds the names, so it cannot be ignored.")
-    used = (*layout.attributes, *rules.match_on, rules.unique_within)
-    attributes = tuple(column for column in dict.fromkeys(used) if column not in ("", layout.name))
+    if ignored := set(layout.name.columns) & set(rules.ignore):
+        raise SameasError(f"{min(ignored)!r} holds the names, so it cannot be ignored.")
+    used = dict.fromkeys((*layout.attributes, *rules.match_on, rules.unique_within))
+    attributes = tuple(column for column in used if column not in ("", layout.name.whole))
     return layout._replace(attributes=attributes), rules
 
 
@@ -84,3 +103,8 @@ def unused(heading: str, columns: Sequence[str]) -> str:
 
 def _has_offsets(table: Table, column: str | None) -> bool:
     return column is not None and any(cell.isdecimal() for cell in table.texts(column))
+
+
+def _is_id(table: Table, column: str) -> bool:
+    """A customer's id that comes again is no row's own, and is evidence."""
+    return is_row_id(column) and len(set(table.texts(column)) - {""}) == len(table.rows)

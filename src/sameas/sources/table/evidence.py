@@ -25,7 +25,7 @@ from sameas.text.redaction.evidence import redacted
 _OFFSET = re.compile(r"\d{1,15}")
 
 Place = tuple[str, Mention] | None
-"""A row's document and mention. None for a row without a name."""
+"""A row's document and mention. None for a row that has nothing to go on."""
 
 
 class TableEvidence(NamedTuple):
@@ -45,7 +45,8 @@ def as_mentions(
     clean = partial(redacted, kinds=kinds, pseudonyms=True)
     ids = {doc: pseudonymised(doc, kinds) for doc in {*_cells(table, layout.doc), *texts}}
     texts = {ids[doc]: text for doc, text in texts.items()}
-    mentions = _mentions(table, layout)
+    # In running text, "Unknown" is what the author wrote.
+    mentions = _mentions(table, layout, as_written=bool(layout.doc))
     words = {word for mention in mentions for word in (mention.spelling, mention.type)}
     secret = {word for word in words if redact_text(word, kinds) != word or PSEUDONYM.match(word)}
     places: list[Place] = []
@@ -89,14 +90,15 @@ def as_records(
     for index, name in enumerate(_mentions(table, layout)):
         record = Record({column: values[index] for column, values in columns.items()}, rules)
         row = redacted(Evidence(mentions=(name,), record=record), kinds, pseudonyms=True)
-        if not (row.mentions and row.record):
+        assert row.record is not None
+        id, mention, cells = given[index], row.mentions[0], row.record.cells
+        if not (id or mention.spelling or any(cells.values())):
             result.places.append(None)
             continue
-        id, mention, cells = given[index], row.mentions[0], row.record.cells
         if not id or uses[id] > 1:
             id = content_id(mention, cells | {"#": id})
             copies[id] += 1
-            if copies[id] > 1 and cells.get(rules.unique_within):
+            if copies[id] > 1 and (cells.get(rules.unique_within) or not mention.spelling):
                 id = content_id(mention, cells | {"#": f"{id} {copies[id]}"})
         result.documents[id] = row
         result.places.append((id, mention))
@@ -107,8 +109,8 @@ def _cells(table: Table, column: str | None) -> list[str]:
     return table.texts(column) if column else [""] * len(table.rows)
 
 
-def _mentions(table: Table, layout: ColumnLayout) -> list[Mention]:
-    spellings = (" ".join(name.split()) for name in table.texts(layout.name))
+def _mentions(table: Table, layout: ColumnLayout, *, as_written: bool = False) -> list[Mention]:
+    spellings = layout.name.spellings(table, as_written=as_written)
     starts, ends = _offsets(table, layout.start), _offsets(table, layout.end)
     return list(map(Mention, spellings, _cells(table, layout.type), starts, ends))
 

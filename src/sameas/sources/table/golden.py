@@ -36,7 +36,7 @@ def golden_records(
             tally = Counter(texts[column][at] for at in rows[entity] if texts[column][at])
             ranked = sorted(tally, key=lambda text: (-tally[text], -len(text), text))
             record[column] = given[ranked[0]] if ranked else None
-            if len(ranked) > 1 and column not in (layout.name, layout.source):
+            if len(ranked) > 1 and column not in (*layout.name.columns, layout.source):
                 differing[column] = ranked
         record[count] = len(rows[entity])
         record[conflicts] = msgspec.json.encode(differing).decode() if differing else None

@@ -39,6 +39,7 @@ class ResolveReport(Struct, frozen=True):
     source: str | None
     rows: int
     unnamed: int
+    """Rows that have no entity, as they hold nothing to go on or their name is ignored."""
     purged: int
     """Rows that have no entity, as they were purged."""
     by_content: int
@@ -54,6 +55,10 @@ class ResolveReport(Struct, frozen=True):
     """How many golden records had differing values to choose from."""
     columns: list[ColumnRole]
     judged: Judged | None
+    nameless: int = 0
+    """Rows that have no name, or only a placeholder, and were matched on the rest."""
+    sheet: str | None = None
+    """The sheet that was read, if the workbook has several."""
 
 
 class Resolved(NamedTuple):
@@ -120,6 +125,8 @@ class TableSource(Source[Resolved]):
             conflicts=None,
             columns=self._roles,
             judged=applied.judged,
+            nameless=sum(not p[1].spelling for p in places if p and p[0] in applied.documents),
+            sheet=table.layout.sheet if table.left_out == "other sheets" else None,
         )
         return Resolved(like(self._given, self._resolved, added), report)
 
@@ -133,5 +140,5 @@ def _added_columns(table: Table, entities: list[Ref | None]) -> dict[str, list[A
     return {
         **{unused(f"original_{column}", table.columns): table.values(column) for column in own},
         "entity_id": [entity and entity.id for entity in entities],
-        "canonical_name": [entity and entity.name for entity in entities],
+        "canonical_name": [(entity and entity.name) or None for entity in entities],
     }

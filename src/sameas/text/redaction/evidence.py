@@ -47,7 +47,8 @@ def redacted(evidence: Evidence, kinds: Kinds, *, pseudonyms: bool = False) -> E
         relations=tuple(replace(r, type=redact_text(r.type, kinds)) for r in evidence.relations),
         record=record and _redacted_record(record, kinds),
     )
-    return without_names(_relocated(clean, masked) if masked.hidden else clean, {""})
+    clean = _relocated(clean, masked) if masked.hidden else clean
+    return clean if record else without_names(clean, {""})  # A row needs no name.
 
 
 def without_names(evidence: Evidence, spellings: Collection[str]) -> Evidence:

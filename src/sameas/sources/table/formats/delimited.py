@@ -7,6 +7,7 @@ from contextlib import suppress
 from dataclasses import replace
 from io import StringIO
 from itertools import chain, islice
+from statistics import median_low
 
 from sameas.core.errors import Unreadable
 from sameas.sources.table.formats import grid
@@ -41,15 +42,22 @@ def read(text: str, name: str, expect: Collection[str]) -> Table:
         if not found:
             list(_split(lines, separators[0]))  # Bad quoting is the cause, if any.
         raise MissingColumn(name, expect, found)
-    separator, header = min(headers.items(), key=lambda item: grid.rank(item[1]))
+    rank = grid.rank if expect else grid.rank_by_look
+    if not expect and not any(any(header.familiarities()) for header in headers.values()):
+        widest = max(headers, key=lambda its: median_low(len(row.cells) for row in tops[its]))
+        headers = {widest: headers[widest]}
+    separator, header = min(headers.items(), key=lambda item: rank(item[1]))
 
-    above = [row for row in tops[separator] if row.number < header.number]
-    lines[: header.number - 1] = [""] * (header.number - 1)
+    skipped = header.number - bool(header.width())
+    above = [row for row in tops[separator] if row.number <= skipped]
+    lines[:skipped] = [""] * skipped
     if len(header.cells) == 1:  # Under a lone heading, a comma is part of the value.
-        header, *body = _split(lines, _NO_SEPARATOR)
+        body = list(_split(lines, _NO_SEPARATOR))
     else:
         spaced = all(heading.startswith(" ") for heading in header.headings()[1:])
-        header, *body = _split(lines, separator, spaced=spaced)
+        body = list(_split(lines, separator, spaced=spaced))
+    if header.width():
+        header = body.pop(0)
     _refuse_long_rows(header, body, separator)
     headings = GridRow(header.number, [_restore(heading) for heading in header.headings()])
     table, indexes = grid.tabulate(name, headings, chain(above, body), blank="")

@@ -42,7 +42,7 @@ def read_table(
     sheet: str | None = None,
     encoding: str | None = None,
 ) -> Table:
-    """The table whose header holds the columns in `expect`.
+    """The table whose header holds the columns in `expect`, or else is found by its look.
 
     `sheet` picks one sheet of a workbook. `encoding` is for text that is not Unicode.
     """

@@ -1,15 +1,21 @@
 """From a grid of cells, as in CSV or on a sheet, to a table under the right header."""
 
+import re
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from itertools import islice
+from statistics import median_low
 from typing import NamedTuple
 
 from sameas.sources.table.formats.cells import spell
 from sameas.sources.table.formats.headings import hold, name_columns
 from sameas.sources.table.formats.table import FileLayout, Table
+from sameas.sources.table.formats.vocabulary import familiarity
 
 HEADER_WITHIN = 25
 """How many rows with something in them are searched for the header."""
+
+# A number, a date, a phone number or an e-mail address. A year may well head a column.
+_VALUE = re.compile(r"(?![12]\d{3}$)[-+(]?\d[-\d.,/:()T ]*|\S+@\S+\.\w+")
 
 
 class GridRow(NamedTuple):
@@ -22,6 +28,12 @@ class GridRow(NamedTuple):
     def width(self) -> int:
         return sum(map(is_filled, self.cells))
 
+    def familiarities(self) -> list[int]:
+        return [familiarity(heading) for heading in self.headings()]
+
+    def has_values(self) -> bool:
+        return any(_VALUE.fullmatch(cell.strip()) for cell in self.headings())
+
 
 def is_filled(cell: object) -> bool:
     return bool(cell.strip()) if isinstance(cell, str) else cell is not None
@@ -32,13 +44,35 @@ def filled(rows: Iterable[GridRow]) -> Iterator[GridRow]:
 
 
 def find_header(rows: Iterable[GridRow], expect: Collection[str]) -> GridRow | None:
-    top = islice(filled(rows), HEADER_WITHIN if expect else 1)
-    return min((row for row in top if hold(row.headings(), expect)), key=rank, default=None)
+    """The row that holds the expected headings. If none is expected, the one that looks the part.
+
+    A table that starts with its values gets a row of blanks, just above them.
+    """
+    top = list(islice(filled(rows), HEADER_WITHIN))
+    if expect or not top:
+        return min((row for row in top if hold(row.headings(), expect)), key=rank, default=None)
+    usual = median_low(row.width() for row in top[len(top) // 2 :])
+    first = next(row for row in top if row.width() >= usual or row.width() > max(2, usual / 2))
+    # Below the first full row, one familiar word is likelier to be a value than a heading.
+    familiar = [
+        row
+        for row in top
+        if (known := sum(map(bool, row.familiarities())))
+        and (row.number <= first.number or known > 1 or known == row.width())
+        and not (known == 1 and row.has_values())
+    ]
+    if familiar:
+        return min(familiar, key=rank_by_look)
+    return GridRow(first.number - 1, [""] * len(first.cells)) if first.has_values() else first
 
 
 def rank(header: GridRow) -> tuple[bool, int, int]:
     """The first row wins, unless it fills only the first cell, as a title such as "Name" does."""
     return not any(map(is_filled, header.cells[1:])), header.number, -len(header.cells)
+
+
+def rank_by_look(header: GridRow) -> tuple[int, bool, int, int]:
+    return -sum(header.familiarities()), *rank(header)
 
 
 def likeliest_headings(rows: Iterable[GridRow]) -> list[str]:
@@ -51,7 +85,7 @@ def tabulate(
     name: str, header: GridRow, rows: Iterable[GridRow], blank: object
 ) -> tuple[Table, dict[str, int]]:
     """The table under `header`, and where in the grid each of its columns stands."""
-    every = [row for row in filled(rows) if row.number != header.number]
+    every = [row for row in filled(rows) if row.number != header.number or not header.width()]
     body = [row for row in every if row.number > header.number]
     headings = header.headings()
     headings += [""] * (max((len(row.cells) for row in body), default=0) - len(headings))

@@ -18,6 +18,7 @@ from sameas.sources.table.formats import grid
 from sameas.sources.table.formats.grid import GridRow
 from sameas.sources.table.formats.headings import MissingColumn, fold, hold, listed
 from sameas.sources.table.formats.table import Table
+from sameas.sources.table.formats.vocabulary import Familiarity, familiarity
 from sameas.text.limits import enforce
 from sameas.text.readers.office import limited, unpack
 from sameas.text.readers.xlsx import merged_ranges
@@ -69,6 +70,11 @@ def _choose(
             raise Unreadable(f"it has no sheet {wanted!r}; choose one of {listed(sheets)}")
     headers = {t: header for t in titles if (header := grid.find_header(_rows(sheets[t]), expect))}
     shown = [title for title in headers if sheets[title].sheet_state == "visible"] or list(headers)
+    if not expect and shown:
+        # Notes and lists of codes give way to a sheet that has names.
+        fit = {t: (max(headers[t].familiarities()), len(headers[t].cells) > 1) for t in shown}
+        best = max(fit.values())
+        shown = [title for title in shown if fit[title] == best]
     if len(shown) > 1:
         raise Unreadable(f"the sheets {listed(shown)} could each be the table; choose one sheet")
     if shown:
@@ -101,6 +107,7 @@ def _read_sheet(
     formats: dict[str, dict[int, str]] = {}
     for column, position in indexes.items():
         needed = any(hold([column], [wanted]) for wanted in expect)
+        needed |= not expect and familiarity(column) >= Familiarity.OF_NAMES
         for index, number in enumerate(table.positions):
             for cell in cells[number - 1][position : position + 1]:
                 if needed and cell.data_type == "f":
