@@ -72,6 +72,15 @@ def as_they_stand(store: sameas.Store, rows: list[dict]) -> list[dict]:
     ]
 
 
+def answer_as_it_stands(store: sameas.Store, question: Question, reply: str) -> None:
+    """An earlier answer in the batch may have merged one of its sides."""
+    try:
+        store.answer(question, reply)
+    except sameas.OutOfDate as refusal:
+        if refusal.question:
+            store.answer(refusal.question, reply)
+
+
 def reviewed(
     data: LabelledSet, store: sameas.Store, rows: list[dict], ask: Asker
 ) -> Iterator[Score]:
@@ -86,7 +95,7 @@ def reviewed(
             )
             asked += 1
             try:
-                store.answer(question, "same" if left == right else "apart")
+                answer_as_it_stands(store, question, "same" if left == right else "apart")
             except sameas.SameasError:  # An earlier answer in the batch rules it out.
                 continue
         rows = as_they_stand(store, rows)

@@ -12,6 +12,7 @@ if TYPE_CHECKING:
     from sameas.api.components import ComponentMetadata, EntityResolver
     from sameas.api.evaluate import evaluate
     from sameas.api.mentions_table import MentionsTable
+    from sameas.api.review.staleness import OutOfDate
     from sameas.extract.protocol import Extraction, Extractor
     from sameas.library import Store, open, resolve
     from sameas.models.embedder import load_embedder
@@ -28,6 +29,7 @@ __all__ = [
     "Mention",
     "MentionsTable",
     "Name",
+    "OutOfDate",
     "Relation",
     "SameasError",
     "Scope",
@@ -45,6 +47,7 @@ _LATE = {
     "api.components": ("ComponentMetadata", "EntityResolver"),
     "api.evaluate": ("evaluate",),
     "api.mentions_table": ("MentionsTable",),
+    "api.review.staleness": ("OutOfDate",),
     "extract.protocol": ("Extraction", "Extractor"),
     "library": ("Store", "open", "resolve"),
     "models.embedder": ("load_embedder",),

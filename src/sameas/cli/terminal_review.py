@@ -7,6 +7,7 @@ import typer
 from sameas.api.review.answers import Reply, answer
 from sameas.api.review.cards import Card, Connections, cards
 from sameas.api.review.questions import AT_A_TIME, Question, next_questions
+from sameas.api.review.staleness import OutOfDate
 from sameas.api.show import Sighting
 from sameas.cli.output import aligned, complain, counted, plain, say, section
 from sameas.core.errors import SameasError
@@ -49,6 +50,7 @@ class TerminalReview:
         self._answered: list[tuple[Question, str | None]] = []
 
     def run(self) -> None:
+        say("Looking for questions. After many changes, that takes a while.", dim=True)
         catch_up(self._store)
         goal = AT_A_TIME
         try:
@@ -101,17 +103,21 @@ class TerminalReview:
             recorded = answer(self._store, asked, _REPLIES[key], name=name, by=self._by, note=note)
         except SameasError as error:
             complain(str(error))
-            self._answered.append((question, None))
+            if isinstance(error, OutOfDate) and error.question:
+                self._ask(error.question.turned() if key == "2" else error.question, goal)
+            else:
+                self._answered.append((question, None))
             return
         self._answered.append((question, recorded.verdict))
         for statement in recorded.statements:
             say(f"Recorded: {statement}.")
+        if not recorded.verdict:
+            say("That stands already. Nothing was recorded.")
 
     def _undo(self) -> None:
         verdict = self._answered.pop()[1] if self._answered else None
-        if verdict:
-            self._store.undo(verdict, by=self._by)
-        say("Undone." if verdict else "Nothing to undo.")
+        undone = verdict and self._store.undo(verdict, by=self._by).verdict
+        say("Undone." if undone else "It was undone already." if verdict else "Nothing to undo.")
 
 
 def _prompt(text: str) -> str:

@@ -234,6 +234,8 @@ def entities_containing(tx: Connection, text: str, limit: int) -> list[Entity]:
     """The most mentioned entities that have the text in one of their names."""
     has_it = tables.members.c.key.contains(index_key(text), autoescape=True)
     ids = {member.entity_id for member in MEMBERS.meeting(tx, has_it)}
+    renamed = tables.entities.c.key.contains(index_key(text), autoescape=True)
+    ids.update(tx.scalars(select(tables.entities.c.id).where(renamed)))
     entities = entities_by_id(tx, ids).values()
     return sorted(entities, key=lambda entity: (-entity.mentions, entity.id))[:limit]
 

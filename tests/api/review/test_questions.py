@@ -135,9 +135,11 @@ def test_an_out_of_date_answer_is_applied_rightly_or_refused(project, store):
     with pytest.raises(SameasError, match=apart.verdict):
         store.answer(stale, "same")
     store.undo()
-    assert store.answer(stale, "same").verdict
+    with pytest.raises(sameas.OutOfDate, match='merged into "Ash"') as refusal:
+        store.answer(stale, "same")
+    assert store.answer(refusal.value.question, "same").verdict
     assert store.show("A. Kowalenko").id == store.show("Ash").id
-    assert store.answer(stale, "same").verdict is None
+    assert store.answer(refusal.value.question, "same").verdict is None
     store.purge("c.md")
     with pytest.raises(SameasError, match="out of date"):
         store.answer(stale, "same")
@@ -201,7 +203,8 @@ def test_calibrate_waits_for_enough_answers_then_recommends_a_floor(project, sto
     for n in range(24):
         cosine, reply = [(0.87, "same"), (0.82, "same"), (0.77, "no")][n % 3]
         names = Name(f"Tree {2 * n}"), Name(f"Tree {2 * n + 1}")
-        store.answer(replace(template, names=names, cosine=cosine), reply)
+        left, right = (store.lookup(name.spelling) for name in names)
+        store.answer(replace(template, left=left, right=right, names=names, cosine=cosine), reply)
     result = store.calibrate(apply=True)
     assert [(band.low, band.rate) for band in result.by_cosine] == [(0.85, 1), (0.8, 1), (0.75, 0)]
     assert result.recommended_floor == store.status().settings.floor == 0.8

@@ -7,8 +7,9 @@ from sqlalchemy import Connection
 
 from sameas.api.review.current_entities import Standing
 from sameas.api.review.questions import Question
-from sameas.core.errors import SameasError
-from sameas.ledger.entries import Apart, Asked, Rename, Same, SetAside, Signature, Verdict, Wish
+from sameas.api.review.staleness import require_as_shown, require_both_sides
+from sameas.api.verdicts import renaming
+from sameas.ledger.entries import Apart, Asked, Same, SetAside, Signature, Verdict, Wish
 from sameas.pipeline.settings import choice
 from sameas.pipeline.verdicts import Recorded, append_verdicts, sign
 from sameas.store.database import Database
@@ -34,10 +35,14 @@ def answer(
     by: str | None = None,
     note: str = "",
 ) -> Recorded:
-    """Answer a question. After "same", the entity is called `name`, or else as the left side."""
+    """Answer a question. After "same", the entity is called `name`, or else as the left side.
+
+    If the entities have changed so that the answer would do something else, it raises `OutOfDate`.
+    """
+    given, name = choice(Reply, reply), " ".join((name or "").split())
     with store.writing() as tx:
-        lines = reply_lines(tx, question, choice(Reply, reply), name, sign(by, note))
-        return append_verdicts(tx, lines)
+        require_as_shown(Standing(tx, question.names), question, given is Reply.SAME, name)
+        return append_verdicts(tx, reply_lines(tx, question, given, name, sign(by, note)))
 
 
 def reply_lines(
@@ -45,24 +50,19 @@ def reply_lines(
 ) -> list[Verdict]:
     left, right = question.names
     now = Standing(tx, (left, right))
-    if left == right or not (left in now.members and right in now.members):
-        raise SameasError(
-            "That question is out of date: one of its names is no longer in the store. "
-            "Nothing was recorded. Go on to the next question."
-        )
+    require_both_sides(now, question)
     asked = Asked(question.score, question.cosine)
     together = now.groups.together(left, right)
     match reply:
         case Reply.SAME:
-            if now.said_to_be_same(left, right) or (together and not question.joined):
-                return []
             name = " ".join((name or "").split()) or now.ref(left).name
             sides = {normalize("NFC", now.ref(s).name): now.ref(s).name for s in (right, left)}
             name = sides.get(normalize("NFC", name), name)  # An accent has two encodings.
             if name == now.ref(right).name != now.ref(left).name:
                 left, right = right, left
-            renamed = [Rename(left, name, signed)] if name != now.ref(left).name else []
-            return [Same(left, right, signed, asked), *renamed]
+            renamed = renaming(tx, left, name, signed) if name != now.ref(left).name else []
+            stands = now.said_to_be_same(left, right) or (together and not question.joined)
+            return renamed if stands else [Same(left, right, signed, asked), *renamed]
         case Reply.APART:
             return [] if now.groups.held_apart(left, right) else [Apart(left, right, signed, asked)]
         case Reply.RELATED:

@@ -5,7 +5,9 @@ from collections.abc import Iterable
 from msgspec import Struct
 
 from sameas.api.review.answers import Reply, reply_lines
+from sameas.api.review.current_entities import Standing
 from sameas.api.review.questions import Question, next_questions
+from sameas.api.review.staleness import require_as_shown
 from sameas.ledger.entries import Verdict
 from sameas.matching.differences import differences
 from sameas.pipeline.settings import choice
@@ -49,6 +51,9 @@ def answer_batch(
     signed, lines = sign(by, note), list[Verdict]()
     given = [(question, choice(Reply, reply)) for question, reply in replies]
     with store.writing() as tx:
+        now = Standing(tx, (name for question, _ in given for name in question.names))
+        for question, reply in given:
+            require_as_shown(now, question, reply is Reply.SAME, None)
         # A merge that follows an "apart" of the same act would pass for part of a split.
         for question, reply in sorted(given, key=lambda item: item[1] is not Reply.SAME):
             append_verdicts(tx, new := reply_lines(tx, question, reply, None, signed))

@@ -27,6 +27,7 @@ class Card(Struct, frozen=True):
     mentions: int
     documents: int
     sentences: list[Sighting]
+    """Of records, the row that was scored comes first."""
     relations: list[ShownRelation]
     neighbours: list[Ref]
     """The entities that are mentioned close by."""
@@ -36,15 +37,14 @@ def cards(store: Database, question: Question) -> tuple[Card, Card]:
     with store.reading() as tx:
         now = Standing(tx, question.names)
         left, right = question.names
-        return (
-            _card(tx, now, question.left, left, question.joined),
-            _card(tx, now, question.right, right, question.joined),
+        return _card(tx, now, question, question.left, left), _card(
+            tx, now, question, question.right, right
         )
 
 
-def _card(tx: Connection, now: Standing, entity: Ref, name: Name, just_it: bool) -> Card:
+def _card(tx: Connection, now: Standing, question: Question, entity: Ref, name: Name) -> Card:
     members = now.members_with(name)
-    if just_it:
+    if question.joined:
         members = [m for m in members if name in (m.name, m.name.unscoped())]
     ids, names = {m.entity_id for m in members}, {m.name for m in members}
     mentions = [found for found in MENTIONS.where(tx, "entity_id", ids) if found.name in names]
@@ -53,7 +53,10 @@ def _card(tx: Connection, now: Standing, entity: Ref, name: Name, just_it: bool)
         uses[found.name.spelling] += len(found.offsets)
     edges = edges_at(tx, ids)
     edges.sort(key=lambda edge: (-len(edge.evidence), edge.source, edge.type, edge.target))
-    sentences = sightings(tx, mentions, _SENTENCES)
+    scored = [found for found in mentions if found.name in question.rows]
+    sentences = sightings(tx, scored, _SENTENCES)
+    others = (found for found in mentions if found.name not in question.rows)
+    sentences += sightings(tx, others, _SENTENCES - len(sentences))
     quoted = {sighting.document for sighting in sentences}
     return Card(
         entity,

@@ -46,6 +46,8 @@ class Question(Struct, frozen=True):
     cosine: float | None = None
     joined: bool = False
     """They are two names of one entity, whose join is in doubt."""
+    rows: tuple[Name, ...] = ()
+    """If the sides are records, the row of each that was scored."""
 
     def turned(self) -> "Question":
         """With its sides changed, so that the other one survives a merge."""
@@ -130,7 +132,8 @@ def still_open(
                 one, other = replace(one, name=left.spelling), replace(other, name=right.spelling)
             if frozenset((one, other)) not in asked:
                 asked.add(frozenset((one, other)))
-                yield c, Question(one, other, c.score, c.reasons, names, c.cosine, c.joined)
+                rows = tuple(name for side in c.compared for name in side if name.scope)
+                yield c, Question(one, other, c.score, c.reasons, names, c.cosine, c.joined, rows)
 
 
 def _is_open(now: Standing, candidate: Candidate) -> bool:

@@ -11,7 +11,7 @@ from sameas.api.review.questions import Question
 from sameas.api.review.row_import import Imported, importing, rows_of, try_rows
 from sameas.core.errors import SameasError
 from sameas.ledger.entries import Rename, Signature, Verdict, Wish
-from sameas.pipeline.find import find_entity, names_spelled
+from sameas.pipeline.find import around, find_entity, names_spelled
 from sameas.pipeline.run import current
 from sameas.pipeline.verdicts import append_verdicts, sign
 from sameas.sources.outputs import FOREIGN, OutputFile, Outputs
@@ -89,7 +89,15 @@ def _lines(tx: Connection, row: dict[str, str], signed: Signature) -> Sequence[V
     wishes = load_verdicts(tx).of_kind(Wish) if reply is Reply.RELATED else ()
     if any((wish.left, wish.right) == names and wish.signed.note == signed.note for wish in wishes):
         return []
-    return reply_lines(tx, question, reply, row["name"], signed)
+    name = row["name"]
+    if name and left == right:  # A row that is read again must not undo a later rename.
+        renames = around(tx, names).ledger.of_kind(Rename)
+        name = (
+            ""
+            if renames and name in (row["left"], row["right"], *(r.to for r in renames))
+            else name
+        )
+    return reply_lines(tx, question, reply, name, signed)
 
 
 def _loss(store: Database, file: Path) -> str | None:
