@@ -1,3 +1,4 @@
+import random
 import textwrap
 import time
 from itertools import pairwise
@@ -69,7 +70,7 @@ def passages_of(text):
 
 @pytest.mark.parametrize("fence", ["```", "~~~", "````"])
 def test_code_that_fits_in_a_passage_is_not_cut(fence):
-    prose = "Some words. " * 70 + "Run it:"
+    prose = "Some words. " * 85 + "Run it:"
     inner = "```\n" if fence != "```" else ""
     code = f"{fence}\n# a comment\n{inner}" + "make all\n\n" * 30 + fence
     assert passages_of(f"{prose}\n\n{code}\n\n# Next") == [prose, code, "# Next"]
@@ -79,6 +80,22 @@ def test_longer_code_is_cut_between_lines_and_has_no_headings():
     lines = ["```", *["# a comment", "make all"] * 70, "```"]
     first, second = passages_of("\n".join(lines))
     assert f"{first}\n{second}".split("\n") == lines
+
+
+@pytest.mark.parametrize("separator", [" ", "\n\n"], ids=["one paragraph", "many"])
+def test_a_new_sentence_changes_only_the_passages_near_it(separator):
+    """Sentences of one length are the worst case for passages that are filled from the top."""
+    sentences = [f"Crate {n:04} went to the harbour on the night train." for n in range(600)]
+    before = passages_of(separator.join(sentences))
+    assert len(separator.join(sentences)) / len(before) > PASSAGE_LENGTH * 0.6
+    for at in random.Random(0).sample(range(600), 20):
+        edited = [*sentences[:at], "Then the weather turned, and nothing left.", *sentences[at:]]
+        assert 1 <= len(set(passages_of(separator.join(edited))) - set(before)) <= 4
+
+
+def test_a_paragraph_that_fits_in_a_passage_is_not_cut():
+    paragraphs = [" ".join(f"Crate {n} of lot {m} is here." for n in range(25)) for m in range(9)]
+    assert passages_of("\n\n".join(paragraphs)) == paragraphs
 
 
 PIECES = [*' \n\t.?。"”»()|é😀\xa0', "\n\n", "# ", "- ", "```", "Dr.", "Word", "word ", LONG * 9]

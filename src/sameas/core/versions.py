@@ -59,7 +59,7 @@ _PARSERS = (
 _RUNNER = "numpy", "onnxruntime", "tokenizers"
 
 REDACTION = Stage(1)
-READING = Stage(1, (*_PARSERS, "regex", "sentencex"), (REDACTION,))
+READING = Stage(2, (*_PARSERS, "regex", "sentencex"), (REDACTION,))
 """From bytes to evidence, but for the extractor: text, sentences, structure and local links."""
 
 CONVERSION = Stage(1, ("ml-dtypes", "numpy", "onnx", "safetensors", "tokenizers"))

@@ -12,7 +12,7 @@ from sameas.export.records import DECIMALS
 from sameas.graph.enrichment import Passage
 from sameas.search.bm25 import passage_terms, term_number, weights
 
-USUAL_LENGTH = 80
+USUAL_LENGTH = 100
 """In terms. It stands in for the average, so that a vector depends on its own passage alone."""
 
 

@@ -3,6 +3,7 @@
 from collections.abc import Collection, Mapping, Sequence
 from typing import NamedTuple
 
+from msgspec.structs import replace
 from sqlalchemy import Connection
 
 from sameas.core.digests import digest_of
@@ -34,6 +35,7 @@ from sameas.store.documents import (
 from sameas.store.ledger import append_entries, load_entries, load_exclusions
 from sameas.store.past_documents import move_past, remember_versions
 from sameas.store.scopes import scopes_of
+from sameas.text.chunking import FILLED_LENGTH, filled_passages
 
 _NO_ROWS = FollowedRows([], {}, set(), 0)
 _BETWEEN_REPORTS = 1000
@@ -57,8 +59,12 @@ class Update(NamedTuple):
 
 
 def stored_document(id: str, source: str, evidence: Evidence) -> Document:
-    key = digest_of(evidence.as_given())
-    return Document(id, source, key, "", "", key)
+    """Its digest does not follow how passages are cut now, as purges and retractions go by it."""
+    key = digest = digest_of(evidence.as_given())
+    if len(text := evidence.content.text) > FILLED_LENGTH:
+        filled = replace(evidence, passages=filled_passages(text, evidence.sentences))
+        digest = digest_of(filled.as_given())
+    return Document(id, source, digest, "", "", key)
 
 
 def redacted_edition(edition: Edition, settings: Settings, progress: Progress | None) -> Corpus:

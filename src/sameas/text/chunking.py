@@ -3,16 +3,19 @@
 import re
 from bisect import bisect_right
 from collections.abc import Callable, Iterator, Sequence
-from itertools import groupby
+from itertools import groupby, pairwise
 from operator import attrgetter
 from typing import Any
+from zlib import crc32
 
 import sentencex  # pyright: ignore[reportMissingTypeStubs]
 
 from sameas.core.evidence import Span
 from sameas.text.layout import HEADING, LIST_MARKER, blocks, code_blocks
 
-PASSAGE_LENGTH = 1_000
+PASSAGE_LENGTH = 1_200
+"""The most characters in a passage of several sentences. The average has about 850."""
+FILLED_LENGTH = 1_000
 LONGEST_SENTENCE = 5_000
 
 _TRIMMED = re.compile(r"\S(?:.*\S)?", re.DOTALL)
@@ -40,11 +43,40 @@ def split_sentences(text: str) -> tuple[Span, ...]:
 
 
 def group_passages(text: str, sentences: Sequence[Span]) -> tuple[Span, ...]:
-    """Runs of whole sentences. A heading starts one, and stays with a heading just above it."""
+    """Runs of whole sentences, cut by their content, so that an edit moves only the cuts near it.
+
+    The gaps between sentences are closed from the weakest to the strongest, wherever the result
+    fits. Filling passages from the top would let one new sentence move every later cut.
+    """
+    pieces = list(_unbroken(text, sentences, PASSAGE_LENGTH))
+    spans = [span for span, _ in pieces]
+    gaps = [
+        (_strength_of_gap(text, before, after) if not follows_heading else 0, at)
+        for at, ((before, follows_heading), (after, is_heading)) in enumerate(pairwise(pieces))
+        if follows_heading or not is_heading  # A heading starts a passage, with what it heads.
+    ]
+    last_of = {at: at for at in range(len(spans))}
+    first_of = dict(last_of)
+    for _, at in sorted(gaps):
+        first, last = first_of[at], last_of[at + 1]
+        if spans[last].end - spans[first].start <= PASSAGE_LENGTH:
+            del last_of[at + 1]
+            first_of[last], last_of[first] = first, last
+    return tuple(Span(spans[first].start, spans[last].end) for first, last in last_of.items())
+
+
+def _strength_of_gap(text: str, before: Span, after: Span) -> int:
+    """Paragraphs are further apart than lines, and lines than sentences. A hash breaks ties."""
+    breaks = min(text.count("\n", before.end, after.start), 2)
+    return (1 + breaks) << 32 | crc32(text[after.start : after.end].encode(errors="replace"))
+
+
+def filled_passages(text: str, sentences: Sequence[Span]) -> tuple[Span, ...]:
+    """Passages that are filled from the top. Ledgers hold digests of evidence that was cut so."""
     passages: list[Span] = []
     after_heading = False
-    for piece, is_heading in _unbroken(text, sentences):
-        fits = passages and piece.end - passages[-1].start <= PASSAGE_LENGTH
+    for piece, is_heading in _unbroken(text, sentences, FILLED_LENGTH):
+        fits = passages and piece.end - passages[-1].start <= FILLED_LENGTH
         if fits and (after_heading or not is_heading):
             passages[-1] = Span(passages[-1].start, piece.end)
         else:
@@ -71,7 +103,7 @@ class GrowingText:
         return self.sentences[-1]
 
 
-def _unbroken(text: str, sentences: Sequence[Span]) -> Iterator[tuple[Span, bool]]:
+def _unbroken(text: str, sentences: Sequence[Span], longest: int) -> Iterator[tuple[Span, bool]]:
     """Each sentence, or each code block that fits in a passage, with whether it is a heading."""
     code = list(code_blocks(text))
 
@@ -85,7 +117,7 @@ def _unbroken(text: str, sentences: Sequence[Span]) -> Iterator[tuple[Span, bool
         else:
             lines = list(members)
             whole = Span(lines[0].start, lines[-1].end)
-            fits = whole.end - whole.start <= PASSAGE_LENGTH
+            fits = whole.end - whole.start <= longest
             yield from ((piece, False) for piece in ([whole] if fits else lines))
 
 
