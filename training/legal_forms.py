@@ -19,6 +19,7 @@ from cleanco.termdata import terms_by_country, terms_by_type
 
 from sameas.matching.keys import fold, split_words
 from sameas.matching.names.legal_forms import ANY_COMPANY, TABLE, Place
+from sameas.matching.names.romanisation import spell_out_umlauts
 from sameas.matching.names.wordlists import word_set
 
 NOTICE = """\
@@ -70,6 +71,15 @@ def letters_of(phrase: str) -> str:
     return "".join(words_of(phrase))
 
 
+def spellings_of(name: str) -> Iterator[str]:
+    """Also with umlauts spelled out, and with the ending that it takes within a name."""
+    yield from (name, spell_out_umlauts(name))
+    if name.lower().endswith(("bolag", "selskab", "selskap")):
+        yield name + "et"
+    if name.endswith("şirket"):
+        yield name + "i"
+
+
 def abbreviates(letters: str, name: str, language: str) -> bool:
     """ELF also lists the "Inc." that a bank or a railroad may bear."""
     if language == "en":
@@ -106,8 +116,9 @@ def compile_forms() -> dict[str, tuple[str, Place]]:
     votes: defaultdict[tuple[str, ...], Counter[str]] = defaultdict(Counter)
     for name, abbreviations in spelled_out():
         found = min(known.intersection(abbreviations), key=lambda it: (len(it), it), default="")
-        if found not in ("", "coop", "ent") and (words := words_of(name)):
-            votes[words][usual(found)] += 1
+        if found not in ("", "coop", "ent"):
+            for words in {words_of(spelling) for spelling in spellings_of(name)} - {()}:
+                votes[words][usual(found)] += 1
 
     forms = {letters: usual(letters) for letters in known}
     for words, its_votes in sorted(votes.items()):

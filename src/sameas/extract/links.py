@@ -9,6 +9,7 @@ from typing import NamedTuple
 from sameas.core.evidence import UNTYPED, LocalLink, Mention
 from sameas.matching.keys import key
 from sameas.matching.names.acronyms import could_abbreviate, initials, is_acronym
+from sameas.matching.names.code_names import is_code, may_both_be_code
 from sameas.matching.names.endings import endings
 from sameas.matching.names.parts import Parts, take_apart
 from sameas.matching.names.wordlists import (
@@ -73,7 +74,7 @@ def propose_links(mentions: Sequence[Mention], text: str) -> tuple[LocalLink, ..
     links = {
         at: LocalLink(at, full.at, proposal.reason)
         for at, proposal in sorted(proposals.items())
-        if (full := _one_reading(proposal.readings))
+        if (full := _one_reading(proposal.readings)) and not _are_code(proposal.short, full)
     }
     return tuple(link for link in links.values() if link.full not in links)
 
@@ -90,6 +91,12 @@ def _names_of(mentions: Sequence[Mention]) -> list[_Name]:
 
 def _types_agree(short: _Name, full: _Name) -> bool:
     return short.type == full.type or short.type in _VAGUE_TYPES or full.type in _VAGUE_TYPES
+
+
+def _are_code(short: _Name, full: _Name) -> bool:
+    """No host or key is short for another, and the end of one is no surname."""
+    is_part = is_code(full.spelling) and not is_acronym(short.spelling)
+    return is_part or may_both_be_code(short.spelling, full.spelling)
 
 
 def _one_reading(readings: Sequence[_Name]) -> _Name | None:

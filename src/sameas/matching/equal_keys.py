@@ -8,6 +8,7 @@ from sameas.ledger.entries import Join, Reason, Rule
 from sameas.ledger.state import Pins
 from sameas.matching.clustering import Clustering
 from sameas.matching.keys import key
+from sameas.matching.names.code_names import are_two_addresses
 
 _REASONS = (Reason("key", "equal but for case, accents, spacing or punctuation"),)
 
@@ -26,7 +27,7 @@ def join_equal_keys(clustering: Clustering, old: Pins, ranked: Sequence[Name]) -
         for equals in by_key.values()
         if len(equals) > 1
         for name, other in _pairs(clustering, equals, new)
-        if clustering.join(name, other)
+        if not are_two_addresses(name.spelling, other.spelling) and clustering.join(name, other)
     ]
 
 

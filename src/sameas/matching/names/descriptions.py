@@ -1,22 +1,26 @@
 """A name's form, described in one line of text.
 
 A form is what the scorer compares. Names share one if they differ only in case, punctuation,
-inflection, the spelling of a legal form, or whether a person's surname comes first.
+inflection, degrees, the spelling of an umlaut or a legal form, or whether a surname comes first.
 """
 
 from sameas.core.evidence import Name
 from sameas.core.hashing import hash63
 from sameas.matching.names.acronyms import is_acronym
+from sameas.matching.names.code_names import is_code, is_slug
 from sameas.matching.names.endings import Stemmer
 from sameas.matching.names.legal_forms import ANY_COMPANY
 from sameas.matching.names.nouns import american, singular
 from sameas.matching.names.numerals import with_digits
 from sameas.matching.names.parts import take_apart
+from sameas.matching.names.romanisation import with_umlauts_spelled_out
 from sameas.matching.names.wordlists import PERSON
 
 FIELDS = 7
 """Core, qualifier, legal form, generation, affixes, acronym mark and type, between tabs."""
 SIZE_SHIFT = 55
+_LONGEST_INITIALS = 4
+"""A longer word in capitals is as likely a name: MÜLLER."""
 
 
 def describe(name: Name, stem: Stemmer) -> str:
@@ -24,11 +28,15 @@ def describe(name: Name, stem: Stemmer) -> str:
     if len(core) > 1 and len(core[-1]) == 1 and _is_spelled_out(core):
         core = ["".join(core)]
     acronym = len(core) == 1 and is_acronym(name.spelling)
-    core = with_digits(core, name.type)
-    if stem.inflects and not acronym:
+    core = words = with_digits(core, name.type)
+    if is_code(name.spelling) or is_slug(name.spelling):
+        pass  # Its plural names something else.
+    elif stem.inflects and not acronym:
         core = list(map(stem, core))
     elif name.type != PERSON and has_lower_case_end(name) and not (qualifier or legal_forms):
         core = [american(singular(word)) for word in core]
+    if not (name.spelling.isascii() or (acronym and len(core[0]) <= _LONGEST_INITIALS)):
+        core = with_umlauts_spelled_out(core, words, name.spelling)
     legal_form = " ".join(sorted(set(legal_forms) - {ANY_COMPANY}) or legal_forms[:1])
     return (
         f"{' '.join(core)}\t{' '.join(qualifier)}\t{legal_form}\t{generation}\t"

@@ -35,7 +35,7 @@ _SHORT_DEGREES = word_set(
     "ma ms ba bs do od jd pe pa np dc nd pt rd pac meng beng med edd scd mres ceng"
 )
 """These are also names, words or initials, so they need a comma, or capitals as in MEng."""
-_STATES = word_set("md ma ms pa dc nd")
+STATES = word_set("md ma ms pa dc nd")
 _LAST_WORD = re.compile(r"(?P<rest>.*[^\s,])(?P<gap>[\s,]+)\(?(?P<word>[^\s,()]+)\)?[\s,]*")
 _PARTED_DEGREE = re.compile(r"\b(Ph|[BMD])\. (?=D\b|Sc\b|Eng\b|Phil\b)")
 
@@ -76,7 +76,7 @@ def without_degrees(spelling: str, *, is_person: bool) -> tuple[str, list[str]]:
     for at, last in reversed(list(enumerate(taken))):
         vouched = "," in last["gap"] and any(_DEGREE.fullmatch(_letters(it)) for it in taken[:at])
         if _is_a_name(last, is_person) and (vouched or _is_degree(last, is_person)):
-            is_state = not (at or is_person) and "," in last["gap"] and _letters(last) in _STATES
+            is_state = not (at or is_person) and "," in last["gap"] and _letters(last) in STATES
             return last["rest"], [_letters(last)] * is_state
     return spelling, []
 

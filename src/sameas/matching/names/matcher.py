@@ -20,6 +20,7 @@ from sameas.matching.names.forms import Forms
 from sameas.matching.names.index import NameIndex
 from sameas.matching.names.parts import take_apart
 from sameas.matching.names.rivals import rival_columns
+from sameas.matching.names.romanisation import differ_as_by_an_umlaut
 from sameas.matching.names.vetoes import caution, veto
 from sameas.matching.names.weights import Model
 from sameas.matching.usage import Topic, Usage
@@ -30,7 +31,8 @@ _ONE_FORM_REASONS = (
     Reason("prior", "no leaning either way", 0.0),
     Reason(
         "form",
-        "equal but for inflection, a surname put first, or how a legal form is written",
+        "equal but for inflection, degrees, a surname put first, or how an umlaut or a legal form "
+        "is written",
         round(log(_ONE_FORM / (1 - _ONE_FORM)), 3),
     ),
 )
@@ -85,7 +87,11 @@ class NameMatcher:
         for a, b, score, is_sure in found:
             one, other = spokesman(a), spokesman(b)
             if key(one.spelling) != key(other.spelling):
-                held = is_sure and (caution(one, other) or self._share_only_a_noun(one, other))
+                held = is_sure and (
+                    caution(one, other)
+                    or differ_as_by_an_umlaut(one.spelling, other.spelling)
+                    or self._share_only_a_noun(one, other)
+                )
                 matches.append(Match(one, other, score, is_sure and not held))
         return matches
 

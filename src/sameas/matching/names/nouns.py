@@ -4,7 +4,9 @@ import re
 
 _NO_PLURAL = ("ss", "us", "is", "ics", "news", "series", "species", "'s")
 _BRITISH = {
-    re.compile(r"(?<=\w)[ao]e(?=[a-ru-z]\w|a$)"): "e",  # haemolysis, diarrhoea
+    # Haemolysis and diarrhoea, but not Michael or Roeder.
+    re.compile(r"ae(?=m[aiot]|d[io]|sth|c[aeou]|o|tio|va|si)"): "e",
+    re.compile(r"oe(?=dem|sop|str|a$|t[au]|li|b[ai]|op)"): "e",
     re.compile(r"(?<=\w{3})our(?=$|al$|ite$)"): "or",
     re.compile(r"(?<=\w{3}[iy])s(?=ation|e[dr]?$|ing$)"): "z",
     re.compile(r"(?<=\w\w[tb])re$"): "er",

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from sameas.core.evidence import UNTYPED
 from sameas.matching.keys import fold, split_words
+from sameas.matching.names.code_names import is_code
 from sameas.matching.names.honorifics import take_titles, without_degrees
 from sameas.matching.names.legal_forms import IN_BRACKETS, take_legal_forms
 from sameas.matching.names.wordlists import GENERATIONS, ORGANISATION, PERSON
@@ -25,6 +26,8 @@ class Parts(NamedTuple):
 
 
 def take_apart(spelling: str, type: str) -> Parts:
+    if is_code(spelling):  # The end of "kelp.co" is no legal form.
+        return Parts(split_words(fold(spelling)) or [spelling], [], [], "", [])
     states: list[str] = []
     if type in _MAY_BE_A_PERSON:
         spelling, states = without_degrees(spelling, is_person=type == PERSON)

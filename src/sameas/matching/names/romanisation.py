@@ -5,12 +5,15 @@ import unicodedata
 from functools import lru_cache
 
 from anyascii import anyascii
+from rapidfuzz.distance import Prefix
 
-from sameas.matching.keys import fold
+from sameas.matching.keys import fold, key
 
 _DIGRAPHS = {"ä": "ae", "ö": "oe", "ü": "ue", "å": "aa", "ø": "oe"}
 # A lone letter is an initial, and the ü of Agüero is no umlaut.
 _UMLAUT = re.compile(r"(?!(?<=g)ü[ei])(?:(?<=\w)[äöüåø]|[äöüåø](?=\w))")
+_SECOND = re.compile(r"(?<=[aou])e|(?<=a)a")
+_WORD = re.compile(r"[^\W\d_]+")
 
 _ABJAD = re.compile(r"[\u0590-\u06ff]")
 _IN_ITS_OWN_SCRIPT = {
@@ -47,6 +50,32 @@ def spell_out_umlauts(spelling: str) -> str:
     """In lower case, with Müller as Mueller and Åse as Aase. Nothing makes Michael a Michal."""
     composed = unicodedata.normalize("NFC", spelling).lower()
     return _UMLAUT.sub(lambda letter: _DIGRAPHS[letter[0]], composed)
+
+
+def with_umlauts_spelled_out(stems: list[str], words: list[str], spelling: str) -> list[str]:
+    """The stems of some of a spelling's folded words, with its umlauts put back as two letters."""
+    letters = unicodedata.normalize("NFC", spelling).lower()
+    if not _UMLAUT.search(letters):
+        return stems
+    marked = ("".join(c if c in _DIGRAPHS else fold(c) for c in w) for w in _WORD.findall(letters))
+    written = {fold(word): word for word in marked}
+    kept = map(Prefix.similarity, stems, words)
+    return [
+        fold(spell_out_umlauts(written.get(word, word)[:size] + stem[size:]))
+        for stem, word, size in zip(stems, words, kept, strict=True)
+    ]
+
+
+def without_umlauts(folded: str) -> str:
+    """As it would be if every ae, oe, ue and aa in it stood for one letter."""
+    return _SECOND.sub("", folded)
+
+
+def differ_as_by_an_umlaut(left: str, right: str) -> bool:
+    """As Michael and Michal do, or Mueller and Muller: only a third spelling, Müller, ties them."""
+    ours, theirs = key(left), key(right)
+    unmarked = not _UMLAUT.search(unicodedata.normalize("NFC", left + right).lower())
+    return unmarked and ours != theirs and without_umlauts(ours) == without_umlauts(theirs)
 
 
 @lru_cache(maxsize=1 << 16)

@@ -5,9 +5,10 @@ from enum import IntEnum
 import numpy as np
 
 from sameas.matching.names.arrays import Flags, Ints, flags, ints, numbered, spread
+from sameas.matching.names.code_names import codes_in
 from sameas.matching.names.forms import Forms
 from sameas.matching.names.numerals import SPELLED
-from sameas.matching.names.vetoes import CONTRASTED, SHARED_ENDING
+from sameas.matching.names.opposites import CONTRASTED, SHARED_ENDING
 
 
 class _Mark(IntEnum):
@@ -17,6 +18,7 @@ class _Mark(IntEnum):
     GENERATION = 2
     LEGAL_FORM = 4
     TITLE = 8
+    CODE = 16
 
 
 class Suspects:
@@ -34,6 +36,7 @@ class Suspects:
             | _Mark.GENERATION * (forms.generation > 0)
             | _Mark.LEGAL_FORM * (forms.legal_form > 0)
             | _Mark.TITLE * (forms.affixes > 0)
+            | _Mark.CODE * flags(any(codes_in(n.spelling) for n in its) for its in forms.names)
         )
 
         has_symbol = ints(word != word.strip("+#*-") for word in words)[forms.words]

@@ -3,33 +3,39 @@
 import re
 from collections.abc import Callable, Iterator
 from functools import lru_cache
-from itertools import pairwise
+from itertools import pairwise, product
 from typing import NamedTuple
 
 from sameas.core.evidence import Name
 from sameas.ledger.entries import Reason
 from sameas.matching.keys import key
+from sameas.matching.names.code_names import are_two_addresses, codes_in, is_code, may_both_be_code
+from sameas.matching.names.honorifics import STATES
 from sameas.matching.names.legal_forms import ANY_COMPANY
 from sameas.matching.names.numerals import numbers_in, with_digits
+from sameas.matching.names.opposites import NEGATIONS, are_opposed, may_be_opposed
 from sameas.matching.names.parts import take_apart
-from sameas.matching.names.wordlists import (
-    CONTRASTS,
-    OPPOSITE_PREFIXES,
-    PARTICLES,
-    PERSON,
-)
+from sameas.matching.names.wordlists import ORGANISATION, PARTICLES, PERSON
 
 _NO_CODES = {"st", "nd", "rd", "th"}.union(word for word in PARTICLES if len(word) > 1)
-CONTRASTED = {word for group in CONTRASTS for word in group}
-SHARED_ENDING = 4
-"""Words that differ by an opposite prefix have at least this many letters after it."""
+_LONGEST_COUPLE = 6
+_MOST_SWAPPED = 2
+"""Names that differ by more words are not alike for the sake of one pair of them."""
 _PSEUDONYM = re.compile(r"\]#([0-9a-f]{12})")
 _SYMBOL = re.compile(r"[+#*]|-(?!\S)")
+_COUPLE = re.compile(
+    r"""(?: \S+ \s ){0,2}? (\w+) \.? (?: \s? & \s? | \s (?i: and|und|et|och|og|και|и ) \s ) (\w+)
+    | (\w+) (?: / | \s (?: y|e|i|en ) \s ) (\w+)  # Further on, these tie one person's surnames.
+    """,
+    re.VERBOSE,
+)
 
 
 class _Marks(NamedTuple):
     """What tells a name from its siblings."""
 
+    spelling: str
+    core: tuple[str, ...]
     words: frozenset[str]
     letters: frozenset[str]
     numbers: frozenset[str]
@@ -42,12 +48,17 @@ class _Marks(NamedTuple):
     """The few letters beside a number, as in "TM-6" and "6E"."""
     counted: frozenset[tuple[str, str]]
     """Each number with the word before it, as in "page 4"."""
+    code_names: frozenset[str]
+    """The keys of the hosts, paths and identifiers in it."""
+    type: str
 
 
 def veto(left: Name, right: Name) -> Reason | None:
     """Why the two names cannot be one thing, if their spellings say so. Types are not compared."""
     if "]#" in left.spelling and _redacted(left) != _redacted(right) != set():
         return Reason("redacted", "what was redacted from them differs")
+    if are_two_addresses(left.spelling, right.spelling):
+        return Reason("code", "hosts and paths are one only if they are equal")
     return _first_objection(_VETOES, left, right)
 
 
@@ -77,6 +88,8 @@ def _marks(spelling: str, type: str) -> _Marks:
     core, qualifier, legal_forms, generation, affixes = take_apart(spelling, type)
     numbers = numbers_in(core, type) + numbers_in(qualifier, type)
     return _Marks(
+        spelling,
+        tuple(core),
         frozenset(core),
         frozenset(word for word in core if len(word) == 1 and word.islower()),
         frozenset(numbers),
@@ -92,6 +105,8 @@ def _marks(spelling: str, type: str) -> _Marks:
             for number in numbers_in([after], type)
             if word.isalpha() and len(word) > 3
         ),
+        frozenset(map(key, codes_in(spelling))),
+        type,
     )
 
 
@@ -158,17 +173,80 @@ def _words_are_opposed(a: _Marks, b: _Marks) -> str | None:
     if len(left) != 1 or len(right) != 1:
         return None
     (x,), (y,) = left, right
-    return f"opposite words: {x} and {y}" if _are_opposed(x, y) else None
+    return f"opposite words: {x} and {y}" if are_opposed(x, y) else None
 
 
-def _are_opposed(x: str, y: str) -> bool:
-    if x[-SHARED_ENDING:] != y[-SHARED_ENDING:] and x not in CONTRASTED:
-        return False
-    return any(x in group and group.get(y, group[x]) != group[x] for group in CONTRASTS) or any(
-        len(one) >= len(p) + SHARED_ENDING and one.startswith(p) and other == q + one[len(p) :]
-        for one, other in ((x, y), (y, x))
-        for p, q in OPPOSITE_PREFIXES
+def _affixes_differ(a: _Marks, b: _Marks) -> str | None:
+    left, right = sorted(a.words - b.words), sorted(b.words - a.words)
+    if a.type == PERSON or _are_spaced_apart(a, b):
+        return None
+    if len(left + right) == 1 and (word := (left + right)[0]) in NEGATIONS:
+        return f"only one says {word}"
+    if not len(left) == len(right) <= _MOST_SWAPPED:
+        return None
+    found = next((pair for pair in product(left, right) if may_be_opposed(*pair)), None)
+    return found and f"a prefix or suffix may make opposites of {' and '.join(found)}"
+
+
+def _are_spaced_apart(a: _Marks, b: _Marks) -> bool:
+    """Whether they are equal but for spaces and what is attached, such as a legal form."""
+    return "".join(a.core) == "".join(b.core)
+
+
+def _directions_differ(a: _Marks, b: _Marks) -> str | None:
+    if a.words != b.words or "to" not in a.words:
+        return None
+    (our_start, our_end), (their_start, their_end) = (
+        (set(core[: core.index("to")]), set(core[core.index("to") + 1 :]))
+        for core in (a.core, b.core)
     )
+    differ = (our_start - our_end) & their_end and (our_end - our_start) & their_start
+    return "they run opposite ways" if differ else None
+
+
+def _code_names_differ(a: _Marks, b: _Marks) -> str | None:
+    differ = _each_has_its_own(a.code_names, b.code_names)
+    return "names of code are one only if they are equal" if differ else None
+
+
+def _may_be_other_code(a: _Marks, b: _Marks) -> str | None:
+    differ = (
+        may_both_be_code(a.spelling, b.spelling)
+        or any(is_code(marks.spelling) for marks in (a, b))
+        or any(code not in key(y.spelling) for x, y in ((a, b), (b, a)) for code in x.code_names)
+    )
+    is_plain = not (a.legal_forms or b.legal_forms or a.type == PERSON)
+    if differ and is_plain and not _are_spaced_apart(a, b):
+        return "one is written as code, in which every character counts"
+    return None
+
+
+def _one_is_a_couple(a: _Marks, b: _Marks) -> str | None:
+    """Ada and Abe Roe are not Ada Roe, and so cannot tie her to Abe."""
+    for pair, single in ((a, b), (b, a)):
+        found = len(pair.core) <= _LONGEST_COUPLE and _COUPLE.match(pair.spelling)
+        if found and len(single.core) > 1 and not _COUPLE.match(single.spelling):
+            partners = [key(word) for word in found.groups() if word]
+            own = [it for it in partners if it in pair.words and not _has_like(single.core, it)]
+            if own and single.core[-1] in pair.words and single.type != ORGANISATION:
+                return f"only one names both {' and '.join(partners)}"
+    return None
+
+
+def _has_like(words: tuple[str, ...], word: str) -> bool:
+    return any(word[:4] == it[:4] or word == it[0] or it == word[0] for it in words)
+
+
+def _last_particles_differ(a: _Marks, b: _Marks) -> str | None:
+    """The scorer skips "do" and "le", but at the end of a name they are surnames."""
+    ends = (x.core[-1] for x, y in ((a, b), (b, a)) if x.core[-1] not in y.words)
+    word = next((end for end in ends if end in PARTICLES and len(end) > 1), None)
+    return f"only one ends in {word}" if word and a.words & b.words else None
+
+
+def _states_differ(a: _Marks, b: _Marks) -> str | None:
+    left, right = a.affixes & STATES, b.affixes & STATES
+    return _versus("the states or degrees", left, right) if _each_has_its_own(left, right) else None
 
 
 def _unequal(mark: str, why: str) -> _Check:
@@ -183,10 +261,17 @@ _VETOES: dict[str, _Check] = {
     "legal form": _legal_forms_differ,
     "qualifier": _qualifiers_differ,
     "opposites": _words_are_opposed,
+    "direction": _directions_differ,
+    "code": _code_names_differ,
 }
 _CAUTIONS: dict[str, _Check] = {
     "generation": _unequal("generation", "only one names a generation"),
     "number": _unequal("numbers", "one has a number that the other lacks"),
     "letter": _unequal("codes", "the letters beside a number differ"),
     "symbol": _unequal("symbols", "one has a symbol that the other lacks"),
+    "opposites": _affixes_differ,
+    "code": _may_be_other_code,
+    "couple": _one_is_a_couple,
+    "surname": _last_particles_differ,
+    "qualifier": _states_differ,
 }

@@ -1,7 +1,9 @@
 """The words of a corpus's names, and how any two of them are related."""
 
+from collections import defaultdict
 from collections.abc import Sequence
 from enum import IntEnum
+from itertools import product
 
 import numpy as np
 from anyascii import anyascii
@@ -9,6 +11,7 @@ from rapidfuzz.distance import OSA, Prefix
 
 from sameas.matching.names.arrays import Flags, Floats, Ints, compare, flags, ints, numbered, texts
 from sameas.matching.names.nouns import singular
+from sameas.matching.names.romanisation import without_umlauts
 from sameas.matching.names.weights import Lexicon
 from sameas.matching.names.wordlists import PARTICLES
 
@@ -37,9 +40,11 @@ class Vocabulary:
         self.length = ints(map(len, self.latin))
         self.is_number = flags(word[0].isdigit() for word in words)
         self.is_particle = flags(word in PARTICLES and len(word) > 1 for word in words)
+        # Forms spell umlauts out, and the lexicon does not.
+        entries = [word if word in lexicon.commonness else without_umlauts(word) for word in words]
         self.is_letter = (self.length == 1) & ~self.is_number
-        self.commonness = np.array([lexicon.commonness.get(w, 0) for w in words], np.float32)
-        self.idleness = np.array([lexicon.idleness.get(w, 0) for w in words], np.float32)
+        self.commonness = np.array([lexicon.commonness.get(w, 0) for w in entries], np.float32)
+        self.idleness = np.array([lexicon.idleness.get(w, 0) for w in entries], np.float32)
         self.first_letter = ints(ord(word[0]) for word in self.latin)
         self.last_letter = ints(ord(word[-1]) for word in self.latin)
         self._last_letters = numbered(word[-3:] for word in self.latin)
@@ -48,10 +53,14 @@ class Vocabulary:
         self._is_spelled = ~self.is_number & flags(not _is_han(word) for word in words)
 
         varied = {word for pair in lexicon.variants for word in pair}
-        at = {word: row for row, word in enumerate(words) if word in varied}
-        known = [(at[a], at[b]) for a, b in lexicon.variants if a in at and b in at]
+        rows: defaultdict[str, list[int]] = defaultdict(list)
+        for row, word in enumerate(entries):
+            if word in varied:
+                rows[word].append(row)
+        pairs = ((a, b) for a, b in lexicon.variants if a in rows and b in rows)
+        known = [pair for a, b in pairs for pair in product(rows[a], rows[b])]
         self._variants = np.sort(ints([-1, *(min(p) * len(words) + max(p) for p in known)]))
-        self._has_variant = flags(word in varied for word in words)
+        self._has_variant = flags(word in varied for word in entries)
 
     def relate(self, left: Ints, right: Ints) -> tuple[Ints, Floats]:
         """The likeness of each pair of words, and the share of letters that needs no edit."""

@@ -18,7 +18,7 @@ GENERATIONS = _classes("jr, jnr, junior", "sr, snr, senior", "ii", "iii", "iv")
 
 PARTICLES = word_set(
     """the a an of and for in on at to de del della di da do dos das du des la le les el los las
-    l d y e et en und fur der die von van voor i w na z ds och og per para и в по на και της του"""
+    l d y e et en und fur fuer der die von van voor i w na z ds och og per para и в по на και της του"""
 )
 """Words that acronyms skip."""
 
@@ -54,24 +54,6 @@ CONTRASTS = tuple(
     )
 )
 """In each group, words of two classes name two things."""
-
-OPPOSITE_PREFIXES = (
-    ("hyper", "hypo"),
-    ("im", "ex"),
-    ("in", "ex"),
-    ("in", "out"),
-    ("inter", "intra"),
-    ("micro", "macro"),
-    ("pre", "post"),
-    ("up", "down"),
-    ("over", "under"),
-    ("en", "de"),
-    ("endo", "exo"),
-    ("homo", "hetero"),
-    ("", "non"),
-    ("", "anti"),
-    ("", "un"),
-)
 
 COMPANY_WORDS = word_set(
     """group holding holdings industries international enterprises technologies systems motors
