@@ -102,6 +102,8 @@ UMLAUTS = groups("""
     MÜLLER-LÜDEN | Mueller-Lueden
     Düsseldorf | Duesseldorf | Dusseldorf
     Århus | Aarhus
+    Böhm GmbH | Bohm
+    Dr. Götz Kähler | Gotz Kahler
     Köln | Koeln
     Öz | Oez
     Kühn Möbel GmbH | Kuehn Moebel Gesellschaft mit beschraenkter Haftung
@@ -113,6 +115,7 @@ NO_UMLAUTS = groups("""
     Michael Dorn | Michal Dorn
     Michael Wisniewski | Michal Wisniewski
     Michaela Anna Brzezinska | Michala Anna Brzezinska
+    Dr. Michael Wisniewski | Michal Wisniewski
     michael dorn | michel dorn
     Joel Prentice | Jol Prentice
     Raphael Stein | Raphal Steen

@@ -58,11 +58,8 @@ class Forms:
         """The words of all forms, end to end: for each, its core and then its qualifier."""
         self.vocabulary = Vocabulary(list(rows), lexicon)
 
-        latin = dict(zip(rows, self.vocabulary.latin.tolist(), strict=True))
-        self.letters = texts(
-            (core if core.isascii() else "".join([latin[w] for w in core.split()])).replace(" ", "")
-            for core in cores
-        )
+        plain = dict(zip(rows, self.vocabulary.plain.tolist(), strict=True))
+        self.letters = texts("".join([plain[word] for word in core.split()]) for core in cores)
         self.length = ints(map(len, self.letters))
         self.cores = cores
 

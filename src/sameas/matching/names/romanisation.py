@@ -7,7 +7,7 @@ from functools import lru_cache
 from anyascii import anyascii
 from rapidfuzz.distance import Prefix
 
-from sameas.matching.keys import fold, key
+from sameas.matching.keys import fold, split_words
 
 _DIGRAPHS = {"ä": "ae", "ö": "oe", "ü": "ue", "å": "aa", "ø": "oe"}
 # A lone letter is an initial, and the ü of Agüero is no umlaut.
@@ -72,10 +72,12 @@ def without_umlauts(folded: str) -> str:
 
 
 def differ_as_by_an_umlaut(left: str, right: str) -> bool:
-    """As Michael and Michal do, or Mueller and Muller: only a third spelling, Müller, ties them."""
-    ours, theirs = key(left), key(right)
-    unmarked = not _UMLAUT.search(unicodedata.normalize("NFC", left + right).lower())
-    return unmarked and ours != theirs and without_umlauts(ours) == without_umlauts(theirs)
+    """Whether two words differ as Michael and Michal do, with no umlaut written to explain it."""
+    ours, theirs = (set(split_words(fold(spelling))) for spelling in (left, right))
+    plain = set(map(without_umlauts, ours - theirs)) & set(map(without_umlauts, theirs - ours))
+    letters = unicodedata.normalize("NFC", f"{left} {right}").lower()
+    marked = (word for word in _WORD.findall(letters) if _UMLAUT.search(word))
+    return bool(plain - {without_umlauts(fold(word)) for word in marked})
 
 
 @lru_cache(maxsize=1 << 16)

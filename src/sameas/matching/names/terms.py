@@ -68,8 +68,9 @@ def _as_terms(kind: TermKind, codes: Ints, tenant: str) -> Ints:
 
 def _grams(forms: Forms, distinct: Ints, owner: Ints, words: Ints) -> tuple[Ints, Ints]:
     """The runs of letters in words. Numbers have none: near numbers are not alike."""
-    vocabulary, length = forms.vocabulary, forms.vocabulary.length[distinct]
-    padded = " ".join(["", *vocabulary.latin[distinct].tolist(), ""]).encode("ascii", "replace")
+    vocabulary = forms.vocabulary
+    plain: list[str] = vocabulary.plain[distinct].tolist()
+    length, padded = ints(map(len, plain)), " ".join(["", *plain, ""]).encode("ascii", "replace")
     letters = np.frombuffer(padded, np.uint8).astype(np.int64)
     runs = sum((np.roll(letters, -at) << 8 * at for at in range(_GRAM)), np.zeros_like(letters))
     count = np.where(vocabulary.is_number[distinct], 0, np.maximum(length + 3 - _GRAM, 0))

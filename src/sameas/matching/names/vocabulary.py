@@ -40,7 +40,9 @@ class Vocabulary:
         self.length = ints(map(len, self.latin))
         self.is_number = flags(word[0].isdigit() for word in words)
         self.is_particle = flags(word in PARTICLES and len(word) > 1 for word in words)
-        # Forms spell umlauts out, and the lexicon does not.
+        self.plain = texts(map(without_umlauts, self.latin))
+        """The same, with one letter for what may be an umlaut, as forms spell those out."""
+        self._plain = numbered(self.plain)
         entries = [word if word in lexicon.commonness else without_umlauts(word) for word in words]
         self.is_letter = (self.length == 1) & ~self.is_number
         self.commonness = np.array([lexicon.commonness.get(w, 0) for w in entries], np.float32)
@@ -91,6 +93,7 @@ class Vocabulary:
         similarity = compare(OSA.normalized_similarity, a, b)
         particle = self.is_particle[left] | self.is_particle[right]
         tests = {
+            Likeness.VARIANT: (self._plain[left] == self._plain[right]) & (shorter < longer),
             Likeness.PLURAL: self._singular[left] == self._singular[right],
             Likeness.SPELLING: (similarity >= 0.7) & ((stem < shorter) | (longer - stem < 2)),
             Likeness.SHORTENED: (stem == shorter) & (shorter > 1) & ~particle,

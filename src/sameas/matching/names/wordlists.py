@@ -18,7 +18,8 @@ GENERATIONS = _classes("jr, jnr, junior", "sr, snr, senior", "ii", "iii", "iv")
 
 PARTICLES = word_set(
     """the a an of and for in on at to de del della di da do dos das du des la le les el los las
-    l d y e et en und fur fuer der die von van voor i w na z ds och og per para и в по на και της του"""
+    l d y e et en und fur fuer der die von van voor i w na z ds och og per para и в по на και
+    της του"""
 )
 """Words that acronyms skip."""
 
