@@ -42,6 +42,9 @@ def component(name, description=REVIEWS, component_type="agent", id=None, **fiel
     pytest.param("c++-reviewer", "c#-reviewer", False, id="symbols"),
     pytest.param("rust-code-reviewer", "ruby-code-reviewer", False, id="a word exchanged"),
     pytest.param("csv-to-json", "json-to-csv", False, id="direction"),
+    pytest.param("queue-purge", "queue-purge-all", False, id="a word added"),
+    pytest.param("mail-automation", "mail-calendar-automation", False, id="a word inserted"),
+    pytest.param("sync-job-runner", "async-job-runner", False, id="opposites"),
     pytest.param("", "", False, id="no names"),
 ])  # fmt: skip
 def test_names_with_like_descriptions(resolver, left, right, merged):
@@ -58,6 +61,11 @@ def test_a_copy_under_another_prefix_merges(resolver):
         )
         == 1
     )
+
+
+def test_a_copied_description_does_not_make_a_narrower_component_the_wider_one(resolver):
+    both = [component("volume-snapshot"), component("volume-snapshot-delete")]
+    assert resolver.resolve(both) == both
 
 
 def test_an_agent_and_a_skill_of_one_name_stay_two(resolver):
@@ -88,7 +96,7 @@ def test_without_duplicates_the_order_is_kept(resolver):
 
 
 def test_like_names_do_not_chain():
-    chain = [component(name) for name in ("rust-api-tester-pro", "rust-api-tester", "rust-tester")]
+    chain = [component(name) for name in ("pro-rust-api-tester", "rust-api-tester", "api-tester")]
     assert [len(EntityResolver().resolve(chain[at : at + 2])) for at in (0, 1)] == [1, 1]
     assert len(EntityResolver().resolve(chain)) == 2
 

@@ -16,11 +16,11 @@ from sameas.ledger.groups import Groups
 from sameas.matching.clustering import Clustering
 from sameas.matching.keys import fold, key, split_words
 from sameas.matching.matcher import Match
+from sameas.matching.names.nouns import american
 from sameas.matching.names.vetoes import caution, veto
-from sameas.matching.records.word_differences import each_has_its_own
 
-_SHORT_WORD = 6
-_INFLECTED = re.compile(r"e?s|.?(?:er|or|ing|ed)s?")
+_ENDING = re.compile(r"(?<=...)(?:[eo]r|(?:er)?ing|ed|at(?:ion|[eo]r|e)|ion|ment|e)?s?$")
+_DOUBLED = re.compile(r"(.)\1$")
 
 Ratios = Mapping[tuple[Name, Name], float]
 """The `token_sort_ratio` of pairs of names, each pair in order."""
@@ -48,7 +48,7 @@ def like_names(profiles: Mapping[Name, Profile], threshold: float) -> Ratios:
     }
 
 
-def _words(name: Name) -> str:
+def _words(name: Name | Profile) -> str:
     return " ".join(split_words(fold(name.spelling))) or name.spelling
 
 
@@ -67,31 +67,21 @@ def _like_pairs(
 def _are_told_apart(left: Profile, right: Profile) -> bool:
     if key(left.spelling) == key(right.spelling):
         return False
-    names = Name(left.spelling, left.type), Name(right.spelling, right.type)
-    ours, theirs = map(_words, names)
-    if veto(*names) or caution(*names) or _run_opposite_ways(ours, theirs):
+    # As words, since one component is a slug in one catalogue and a title in the next.
+    names = [Name(_words(profile), profile.type) for profile in (left, right)]
+    if veto(*names) or caution(*names):
         return True
-    # Catalogues put their own prefix on a component that they copy, and keep its description.
-    is_copy = left.context and left.context == right.context
-    return not is_copy and (each_has_its_own(ours, theirs) or _swap_short_words(ours, theirs))
-
-
-def _swap_short_words(left: str, right: str) -> bool:
-    """In a short word, another letter makes another thing: "nestjs" is not "nextjs"."""
-    ours, theirs = set(left.split()) - set(right.split()), set(right.split()) - set(left.split())
-    if len(ours) != 1 or len(theirs) != 1:
+    ours, theirs = map(_stems, names)
+    if sorted(ours) == sorted(theirs) or "".join(ours) == "".join(theirs):
         return False
-    short, long = sorted((*ours, *theirs), key=len)
-    inflected = _INFLECTED.fullmatch(long.removeprefix(short.removesuffix("e")))
-    return len(short) <= _SHORT_WORD and not (inflected or sorted(short) == sorted(long))
+    # Catalogues put their own prefix on a component that they copy, and keep its description.
+    return not (left.context and left.context == right.context and ours[-1:] == theirs[-1:])
 
 
-def _run_opposite_ways(left: str, right: str) -> bool:
-    """As "csv to json" and "json to csv" do, which sorting their words makes equal."""
-    (our_start, _, our_end), (their_start, _, their_end) = (
-        (set(part.split()) for part in words.partition(" to ")) for words in (left, right)
-    )
-    return bool(our_start & their_end and our_end & their_start)
+def _stems(name: Name) -> list[str]:
+    """Less the endings that say nothing here: code-review and code-reviewer do one job."""
+    words = map(american, name.spelling.split())
+    return [_DOUBLED.sub(r"\1", _ENDING.sub("", word, count=1)) for word in words]
 
 
 def group(ratios: Ratios, vectors: Vectors | None, threshold: float) -> Groups:

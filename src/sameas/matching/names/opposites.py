@@ -46,7 +46,8 @@ def may_be_opposed(x: str, y: str) -> bool:
         return False
     stem = Postfix.similarity(x, y)
     if stem == len(x):
-        return stem >= (2 if "가" <= x[0] <= "힣" else SHARED_ENDING)  # A sign is a syllable.
+        shortest = 2 if "가" <= x[0] <= "힣" else SHARED_ENDING  # A Korean sign is a syllable.
+        return stem >= shortest and len(y) < 2 * stem
     ours, theirs = x[: len(x) - stem], y[: len(y) - stem]
     if stem >= SHARED_ENDING and len(theirs) > 1 and set(ours[:2]).isdisjoint(theirs[:2]):
         return True

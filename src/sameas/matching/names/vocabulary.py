@@ -10,6 +10,7 @@ from anyascii import anyascii
 from rapidfuzz.distance import OSA, Prefix
 
 from sameas.matching.names.arrays import Flags, Floats, Ints, compare, flags, ints, numbered, texts
+from sameas.matching.names.given_names import nicknames_of
 from sameas.matching.names.nouns import singular
 from sameas.matching.names.romanisation import without_umlauts
 from sameas.matching.names.weights import Lexicon
@@ -54,12 +55,14 @@ class Vocabulary:
         # Signs that sound alike, and numbers that look alike, are not alike.
         self._is_spelled = ~self.is_number & flags(not _is_han(word) for word in words)
 
-        varied = {word for pair in lexicon.variants for word in pair}
+        nicknames = [(word, other) for word in words for other in nicknames_of(word)]
+        variants = (*lexicon.variants, *nicknames)
+        varied = {word for pair in variants for word in pair}
         rows: defaultdict[str, list[int]] = defaultdict(list)
         for row, word in enumerate(entries):
             if word in varied:
                 rows[word].append(row)
-        pairs = ((a, b) for a, b in lexicon.variants if a in rows and b in rows)
+        pairs = ((a, b) for a, b in variants if a in rows and b in rows)
         known = [pair for a, b in pairs for pair in product(rows[a], rows[b])]
         self._variants = np.sort(ints([-1, *(min(p) * len(words) + max(p) for p in known)]))
         self._has_variant = flags(word in varied for word in entries)
