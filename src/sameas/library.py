@@ -4,7 +4,6 @@ from pathlib import Path
 from typing import Any, Self
 
 from sameas.api import (
-    browse,
     changes,
     copy,
     explain,
@@ -22,6 +21,7 @@ from sameas.api import (
     status,
     verdicts,
     verify,
+    walks,
 )
 from sameas.api import resolve as resolving
 from sameas.api.review import (
@@ -66,8 +66,8 @@ class Store(Database):
     verify = verify.verify
 
     search = search.search
-    neighbours = browse.neighbours
-    path = browse.path
+    neighbours = walks.neighbours
+    path = walks.path
 
     merge = verdicts.merge
     separate = verdicts.separate

@@ -6,31 +6,37 @@ from sqlalchemy import Connection
 
 from sameas.core.errors import SameasError
 from sameas.core.evidence import UNTYPED, Evidence, Mention, Name
+from sameas.core.filter import Filter
 from sameas.graph.model import Entity, Ref
 from sameas.ledger.overlay import Overlay
 from sameas.matching.keys import key
 from sameas.pipeline.corpus import schema_in
 from sameas.pipeline.neighbourhood import Neighbourhood, stored_index
 from sameas.pipeline.run import current
+from sameas.pipeline.visible import Visible
 from sameas.schema.types import canonical_types
 from sameas.store.database import Database
-from sameas.store.graph import ENTITIES, MEMBERS, entities_by_id, index_key
+from sameas.store.graph import ENTITIES, MEMBERS, index_key
 
 
 def lookup(
-    store: Database, name: str, type: str | None = None, *, score: bool = True
+    store: Database,
+    name: str,
+    type: str | None = None,
+    *,
+    score: bool = True,
+    filter: Filter | None = None,
 ) -> Ref | None:
     """The entity that has this name or alias, or else the one that it would surely join.
 
-    `score=False` leaves the second out. A name that fits several entities is refused, with the
-    choices.
+    `score=False` leaves the second out, and so does a filter, as a score weighs every document.
+    A name that fits several entities is refused, with the choices.
     """
     with current(store) as tx:
-        wanted = as_names(tx, [name], type)[name]
-        found = _bearers(tx, wanted)
-        if not found and score and wanted.spelling:
-            ids = [entity.id for entity in would_be(tx, [wanted]).values()]
-            found = list(entities_by_id(tx, ids).values())
+        seen, wanted = Visible(tx, filter), as_names(tx, [name], type)[name]
+        found = _bearers(seen, wanted)
+        if not found and score and seen.is_whole and wanted.spelling:
+            found = list(seen.entities(e.id for e in would_be(tx, [wanted]).values()).values())
     if len(found) > 1:
         choices = "; ".join(str(entity.ref) for entity in sorted(found, key=lambda e: e.ref)[:10])
         raise SameasError(
@@ -60,19 +66,20 @@ def would_be(tx: Connection, names: Collection[Name]) -> dict[Name, Ref]:
     return {name: Ref(found.id, found.name, found.type) for name, found in identities.items()}
 
 
-def _bearers(tx: Connection, name: Name) -> list[Entity]:
+def _bearers(seen: Visible, name: Name) -> list[Entity]:
     """A short form that only some documents use is no alias, so it finds nothing."""
-    keys = [index_key(name.spelling)]
+    tx, keys = seen.tx, [index_key(name.spelling)]
     members = MEMBERS.where(tx, "key", keys)
-    entities = entities_by_id(tx, (member.entity_id for member in members))
-    entities.update({entity.id: entity for entity in ENTITIES.where(tx, "key", keys)})
+    ids = {member.entity_id for member in members}
+    entities = seen.entities(ids.union(entity.id for entity in ENTITIES.where(tx, "key", keys)))
     called = [
         entity
         for entity in entities.values()
         if key(name.spelling) in map(key, (entity.name, *entity.aliases))
     ]
     if name.type:
-        once_typed = {member.entity_id for member in members if member.name.type == name.type}
+        uses = members if seen.is_whole else seen.mentions(entities)
+        once_typed = {use.entity_id for use in uses if use.name.type == name.type}
         called = (
             [entity for entity in called if entity.type == name.type]
             or [entity for entity in called if entity.id in once_typed]

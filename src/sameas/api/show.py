@@ -1,19 +1,22 @@
 """One entity: its names, its relations, and where it is mentioned."""
 
+from collections import Counter
 from collections.abc import Iterable, Sequence
 
 from msgspec import Struct
 from sqlalchemy import Connection
 
 from sameas.core.evidence import Evidence, Name
+from sameas.core.filter import Filter
 from sameas.graph.citations import cite_offset
 from sameas.graph.model import Citation, Edge, Entity, Mentions, Ref
 from sameas.ledger.entries import Join
 from sameas.pipeline.find import find_entity
 from sameas.pipeline.run import current
+from sameas.pipeline.visible import Visible
 from sameas.store.database import Database
 from sameas.store.documents import load_corpus
-from sameas.store.graph import MEMBERS, MENTIONS, edges_at, edges_by_triple, entities_by_id
+from sameas.store.graph import MEMBERS
 
 
 class NameUse(Struct, frozen=True):
@@ -23,7 +26,7 @@ class NameUse(Struct, frozen=True):
     why: str
 
 
-class ShownRelation(Struct, frozen=True):
+class ShownRelation(Struct, frozen=True, tag_field="kind", tag="edge"):
     source: Ref
     type: str
     target: Ref
@@ -32,6 +35,9 @@ class ShownRelation(Struct, frozen=True):
     premises: tuple["ShownRelation", ...] = ()
     """If it is inferred, the asserted relations that it follows from. They hold the evidence."""
     confidence: float | None = None
+    first_stated: str | None = None
+    """The earliest date of a document that states it. None if none has a date."""
+    last_stated: str | None = None
 
 
 class Sighting(Struct, frozen=True):
@@ -61,14 +67,18 @@ class EntityView(Struct, frozen=True):
     sentences: list[Sighting]
 
 
-def show(store: Database, entity: str, *, sentences: int = 10) -> EntityView:
+def show(
+    store: Database, entity: str, *, sentences: int = 10, filter: Filter | None = None
+) -> EntityView:
     """An entity, by id or by name, with up to `sentences` of its mentions in context."""
     with current(store) as tx:
-        return view(tx, find_entity(tx, entity), sentences)
+        seen = Visible(tx, filter)
+        return view(tx, find_entity(tx, entity, seen), sentences, seen)
 
 
-def view(tx: Connection, entity: Entity, sentences: int) -> EntityView:
-    mentions = MENTIONS.where(tx, "entity_id", [entity.id])
+def view(tx: Connection, entity: Entity, sentences: int, seen: Visible | None = None) -> EntityView:
+    seen = seen or Visible(tx)
+    mentions = seen.mentions([entity.id])
     return EntityView(
         entity.id,
         entity.name,
@@ -76,30 +86,39 @@ def view(tx: Connection, entity: Entity, sentences: int) -> EntityView:
         entity.aliases,
         entity.mentions,
         sorted({found.document for found in mentions}),
-        _names(tx, entity),
-        relations_of(tx, entity.id),
+        _names(tx, entity) if seen.is_whole else _names_in(mentions),
+        relations_of(tx, entity.id, seen),
         sightings(tx, mentions, sentences),
     )
 
 
-def relations_of(tx: Connection, id: str) -> list[ShownRelation]:
+def relations_of(tx: Connection, id: str, seen: Visible | None = None) -> list[ShownRelation]:
     """The entity's edges, best attested first, and the inferred ones last."""
-    edges = edges_at(tx, [id])
-    found = as_relations(tx, sorted(edges, key=lambda edge: edge.triple))
+    edges = (seen or Visible(tx)).edges_at([id])
+    found = as_relations(tx, sorted(edges, key=lambda edge: edge.triple), seen)
     return sorted(found, key=lambda r: (-len(r.evidence), len(r.premises), r.type, r.source.name))
 
 
-def as_relations(tx: Connection, edges: Sequence[Edge]) -> list[ShownRelation]:
+def as_relations(
+    tx: Connection, edges: Sequence[Edge], seen: Visible | None = None
+) -> list[ShownRelation]:
     """The edges with their entities named, and their premises looked up."""
-    premises = edges_by_triple(tx, {premise for edge in edges for premise in edge.premises})
+    seen = seen or Visible(tx)
+    premises = seen.edges_by_triple({premise for edge in edges for premise in edge.premises})
     ids = (end for edge in (*edges, *premises.values()) for end in (edge.source, edge.target))
-    ends = entities_by_id(tx, ids)
+    ends = seen.entities(ids)
 
     def relation(edge: Edge) -> ShownRelation:
-        source, target = ends[edge.source].ref, ends[edge.target].ref
-        grounds = tuple(relation(premises[premise]) for premise in edge.premises)
         return ShownRelation(
-            source, edge.type, target, edge.evidence, edge.inferred, grounds, edge.confidence
+            ends[edge.source].ref,
+            edge.type,
+            ends[edge.target].ref,
+            edge.evidence,
+            edge.inferred,
+            tuple(relation(premises[premise]) for premise in edge.premises),
+            edge.confidence,
+            edge.first_stated,
+            edge.last_stated,
         )
 
     return [relation(edge) for edge in edges]
@@ -138,3 +157,12 @@ def _names(tx: Connection, entity: Entity) -> list[NameUse]:
         else:
             uses.append(NameUse(name, member.mentions, None, "a person's verdict"))
     return sorted(uses, key=lambda use: (use.name != entity.first_name, -use.mentions, use.name))
+
+
+def _names_in(mentions: Iterable[Mentions]) -> list[NameUse]:
+    """With no reasons and no scopes, either of which may come from a document that is not shown."""
+    counts = Counter[Name]()
+    for found in mentions:
+        counts[found.name.unscoped()] += len(found.offsets)
+    ranked = sorted(counts, key=lambda name: (-counts[name], name))
+    return [NameUse(name, counts[name], None, "") for name in ranked]

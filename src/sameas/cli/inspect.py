@@ -8,11 +8,13 @@ import typer
 from msgspec.structs import asdict
 
 from sameas.cli.command import Commands, Report, Store
+from sameas.cli.filters import Filters
 from sameas.cli.options import Entity
 from sameas.cli.output import aligned, counted, one_line, say, section
 
 if TYPE_CHECKING:
     from sameas.api.show import ShownRelation
+    from sameas.graph.model import Citation
 
 app = Commands("Inspect")
 
@@ -57,10 +59,11 @@ def status(store: Store) -> Report:
 def show(
     store: Store,
     entity: Entity,
+    filter: Filters,
     sentences: Annotated[int, typer.Option(ge=0, help="How many mentions to quote.")] = 10,
 ) -> Report:
     """An entity's names, relations, and sentences with their documents."""
-    view = store.show(entity, sentences=sentences)
+    view = store.show(entity, sentences=sentences, filter=filter)
     yield view
     say(f"{view.name}  ({view.type or 'untyped'}, {view.id})", bold=True)
     say(f"{counted(view.mentions, 'mention')} in {counted(len(view.documents), 'document')}")
@@ -79,10 +82,14 @@ def show(
 def with_grounds(relation: "ShownRelation") -> str:
     if relation.inferred:
         return f"{_arrow(relation)}\n      from {'; '.join(map(_arrow, relation.premises))}"
-    first = relation.evidence[0]
-    quote = f"{one_line(first.sentence)}  [{first.document}]".lstrip()
     sure = "" if relation.confidence is None else f", confidence {relation.confidence:.2f}"
-    return f"{_arrow(relation)}  ({len(relation.evidence)}×{sure})\n      {quote}"
+    dates = " to ".join(dict.fromkeys(filter(None, (relation.first_stated, relation.last_stated))))
+    details = f"{len(relation.evidence)}×{sure}{dates and ', stated '}{dates}"
+    return f"{_arrow(relation)}  ({details})\n      {quoted(relation.evidence[0])}"
+
+
+def quoted(cited: "Citation") -> str:
+    return f"{one_line(cited.sentence)}  [{cited.document}]".lstrip()
 
 
 def _arrow(relation: "ShownRelation") -> str:

@@ -9,17 +9,25 @@ import typer
 
 from sameas.cli import options
 from sameas.cli.command import Commands, Report, Store
-from sameas.cli.inspect import with_grounds
+from sameas.cli.filters import Filters
+from sameas.cli.inspect import quoted, with_grounds
 from sameas.cli.options import Entity
 from sameas.cli.output import counted, one_line, print_json, progress_bar, say, section
 from sameas.core.errors import SameasError
 
 if TYPE_CHECKING:
     from sameas.api.search import Results
+    from sameas.api.show import ShownRelation
+    from sameas.api.walks import SharedSentences
 
 app = Commands("Search")
 
 _WIDTH = 100
+
+_Shared = Annotated[
+    bool,
+    typer.Option("--shared-sentences", help="Also step between names that share a sentence."),
+]
 
 
 @app.add
@@ -65,30 +73,48 @@ def _print_results(results: "Results") -> None:
 def neighbours(
     store: Store,
     entity: Entity,
+    filter: Filters,
     depth: Annotated[int, typer.Option(ge=1, help="How many edges to walk.")] = 1,
+    shared_sentences: _Shared = False,
 ) -> Report:
     """The entities around one, with the edges that lead to them and their sentences."""
-    found = store.neighbours(entity, depth=depth)
+    found = store.neighbours(entity, depth=depth, shared_sentences=shared_sentences, filter=filter)
     yield found
     say(found.entity, bold=True)
-    if not found.neighbours:
-        say("It has no edges. `sameas search` finds the passages that mention it.")
+    if not found.neighbours and shared_sentences:
+        say("It has no edges, and no sentence names it with another entity.")
+    elif not found.neighbours:
+        say("It has no edges. --shared-sentences finds the entities that are named with it.")
     for distance, ring in groupby(found.neighbours, lambda neighbour: neighbour.distance):
-        lines = [with_grounds(relation) for neighbour in ring for relation in neighbour.relations]
-        section(f"{counted(distance, 'hop')} away", lines)
+        steps = (step for each in ring for step in (*each.relations, *each.shared_sentences))
+        section(f"{counted(distance, 'hop')} away", list(map(_step, steps)))
 
 
 @app.add
-def path(store: Store, start: Entity, end: Entity) -> Report:
+def path(
+    store: Store, start: Entity, end: Entity, filter: Filters, shared_sentences: _Shared = False
+) -> Report:
     """A shortest chain of edges between two entities, with the sentences that state them."""
-    route = store.path(start, end)
+    route = store.path(start, end, shared_sentences=shared_sentences, filter=filter)
     yield route
     if not route.connected:
-        say(f"No chain of edges connects {route.start} and {route.end}.")
-        say("`sameas search` with both names finds passages that mention them together.")
+        links = "edges or shared sentences" if shared_sentences else "edges"
+        say(f"No chain of {links} connects {route.start} and {route.end}.")
+        if not shared_sentences:
+            say("--shared-sentences also steps between names that are mentioned together.")
     elif not route.hops:
         say(f"Both are the same entity: {route.start}.")
     else:
         say(f"{route.start.name} to {route.end.name}: {counted(len(route.hops), 'hop')}", bold=True)
         for hop in route.hops:
-            say(f"  {with_grounds(hop)}")
+            say(f"  {_step(hop)}")
+
+
+def _step(step: "ShownRelation | SharedSentences") -> str:
+    from sameas.api.show import ShownRelation
+
+    if isinstance(step, ShownRelation):
+        return with_grounds(step)
+    names = " and ".join(entity.name for entity in step.entities)
+    sentences = counted(len(step.evidence), "sentence")
+    return f"{names} share {sentences}  (no edge)\n      {quoted(step.evidence[0])}"

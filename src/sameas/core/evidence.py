@@ -127,6 +127,11 @@ class Evidence(Struct, frozen=True, omit_defaults=True):
         return self.scope or Scope(document)
 
     @property
+    def metadata(self) -> dict[str, str]:
+        """Its front matter or headers, or a row's cells."""
+        return self.record.cells if self.record else self.content.metadata
+
+    @property
     def is_bare(self) -> bool:
         """Whether it is one name in a list, which tells the resolver nothing once it is pinned."""
         return len(self.mentions) < 2 and not (

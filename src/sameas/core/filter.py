@@ -8,13 +8,16 @@ from sameas.core.errors import SameasError
 
 
 class Filter(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):
-    """A document passes if it meets every field that is given. Of a list, any one will do."""
+    """A document passes if it meets every field that is given.
+
+    Of a list, any one item will do, so an empty list lets nothing pass.
+    """
 
     where: dict[str, str | list[str]] = {}
     """Values of front matter, mail headers or cells, by key. A list there matches by any item."""
-    source: str | list[str] = []
+    source: str | list[str] | None = None
     """The name of a source."""
-    path: str | list[str] = []
+    path: str | list[str] | None = None
     """A pattern as in .gitignore, for the path within the source or for the document's id."""
     since: str = ""
     """The earliest date, such as 2024, 2024-03 or 2024-03-15. Undated documents do not pass."""

@@ -75,7 +75,7 @@ GLINER_EXTRACTOR = Stage(1, ("regex",))
 LLM_EXTRACTOR = Stage(1, ("regex",))
 """From answers to evidence. The answers are found by their requests, and outlive any version."""
 
-BUILD = Stage(2)
+BUILD = Stage(3)
 """From evidence and ledger to graph, keys of names included. A store records the bare number."""
 ANALYSIS = Stage(1, ("graspologic-native", "numpy", "py3langid", "scipy"))
 """Communities, ranks and the summary of a graph."""

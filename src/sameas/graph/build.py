@@ -9,6 +9,7 @@ from collections.abc import Collection, Iterable, Iterator, Mapping, Set
 
 from msgspec.structs import astuple, replace
 
+from sameas.core.dates import document_date
 from sameas.core.evidence import Corpus, Name
 from sameas.graph.citations import cite_relation
 from sameas.graph.completion import Declarations, rejected_triples
@@ -190,12 +191,13 @@ def _statements(
     """A relation of an entity to itself, or to an ignored name, states nothing."""
     for document, names in naming.by_document.items():
         evidence = corpus[document]
+        date = document_date(document, evidence) if evidence.relations else None
         cited: dict[Triple, list[Support]] = {}
         for relation in evidence.relations:
             source, target = ids.get(names[relation.source]), ids.get(names[relation.target])
             if source and target and source != target:
                 citation = cite_relation(document, evidence, relation)
-                support = Support(*astuple(citation), confidence=relation.confidence)
+                support = Support(*astuple(citation), confidence=relation.confidence, date=date)
                 cited.setdefault(Triple(source, relation.type, target), []).append(support)
         for triple, supports in cited.items():
             if triple not in rejected:

@@ -99,6 +99,8 @@ class Support(Citation, frozen=True, omit_defaults=True, gc=False):
     """The words that state an edge, and how sure a model is that they do."""
 
     confidence: float | None = None
+    date: str | None = None
+    """That of its document."""
 
 
 class Triple(Struct, frozen=True, order=True, gc=False):
@@ -137,6 +139,15 @@ class Edge(Struct, frozen=True, omit_defaults=True, gc=False):
     def confidence(self) -> float | None:
         """That of its surest evidence, of those that have one."""
         return max((c.confidence for c in self.evidence if c.confidence is not None), default=None)
+
+    @property
+    def first_stated(self) -> str | None:
+        """The earliest date of a document that states it, if any has one."""
+        return min((cited.date for cited in self.evidence if cited.date), default=None)
+
+    @property
+    def last_stated(self) -> str | None:
+        return max((cited.date for cited in self.evidence if cited.date), default=None)
 
 
 class Redirect(Struct, frozen=True, gc=False):

@@ -13,11 +13,11 @@ from sameas.graph.model import Entity, Member
 from sameas.ledger.entries import Ignore, Join, Ruling, names_in
 from sameas.ledger.state import Ledger, Pins
 from sameas.matching.keys import key
+from sameas.pipeline.visible import Visible
 from sameas.store.documents import FILES, documents_ending, load_documents, load_sources
 from sameas.store.graph import (
     MEMBERS,
     REDIRECTS,
-    entities_by_id,
     entities_containing,
     entity_ids_by_key,
     index_key,
@@ -32,19 +32,21 @@ from sameas.text.pseudonyms import pseudonymised
 _MOST_LISTED = 10
 
 
-def find_entity(tx: Connection, text: str) -> Entity:
+def find_entity(tx: Connection, text: str, seen: Visible | None = None) -> Entity:
     """By id, by name or alias, then by key, then by a short form. Never by guessing."""
-    text = " ".join(text.split())
+    text, seen = " ".join(text.split()), seen or Visible(tx)
     ids = [text, *(redirect.entity_id for redirect in REDIRECTS.where(tx, "id", [text]))]
-    found = list(entities_by_id(tx, ids).values()) or entities_by_name(tx, [text])[text]
+    found = list(seen.entities(ids).values()) or entities_by_name(tx, [text], seen)[text]
     if len(found) > 1:
         raise SameasError(
             f'"{text}" could be any of {len(found)} entities. Give one by its id:'
             + _listed(tx, found)
         )
     if not found:
-        _refuse_if_ignored(tx, text)
-        near = entities_containing(tx, text, _MOST_LISTED)
+        if seen.is_whole:
+            _refuse_if_ignored(tx, text)
+        ids = (entity.id for entity in entities_containing(tx, text, _MOST_LISTED))
+        near = [e for e in seen.entities(ids).values() if any(key(text) in k for k in _keys(e))]
         hint = "Did you mean:" + _listed(tx, near) if near else "Check the spelling, or give an id."
         raise SameasError(f'No entity has the name or id "{text}". {hint}')
     return found[0]
@@ -153,21 +155,28 @@ def _names_ruled_on(lines: Lines) -> Iterator[Name]:
     return (name for line in lines.values() if isinstance(line, Ruling) for name in names_in(line))
 
 
-def entities_by_name(tx: Connection, texts: Iterable[str]) -> dict[str, list[Entity]]:
+def entities_by_name(
+    tx: Connection, texts: Iterable[str], seen: Visible | None = None
+) -> dict[str, list[Entity]]:
     """For each text, the entities of that very name or alias, or else of its key."""
     keys = {text: index_key(text) for text in texts}
     ids = entity_ids_by_key(tx, keys.values())
-    entities = entities_by_id(tx, (id for each in ids.values() for id in each))
+    seen = seen or Visible(tx)
+    entities = seen.entities(id for each in ids.values() for id in each)
 
     def named(text: str) -> list[Entity]:
         near = [entities[id] for id in sorted(ids[keys[text]]) if id in entities]
         return (
             [entity for entity in near if text in (entity.name, *entity.aliases)]
             or [entity for entity in near if key(text) in map(key, (entity.name, *entity.aliases))]
-            or near
+            or [entity for entity in near if seen.is_whole or key(text) in _keys(entity)]
         )
 
     return {text: named(text) for text in keys}
+
+
+def _keys(entity: Entity) -> Iterator[str]:
+    return map(key, (entity.name, *entity.aliases, *entity.local_names))
 
 
 def _refuse_if_ignored(tx: Connection, text: str) -> None:

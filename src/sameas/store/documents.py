@@ -1,6 +1,6 @@
 """Sources, their documents, and the evidence that the documents share."""
 
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from operator import itemgetter
 from typing import Literal, NamedTuple
 
@@ -9,7 +9,8 @@ from msgspec import Struct
 from msgspec.structs import replace
 from sqlalchemy import Connection, delete, func, select
 
-from sameas.core.evidence import Evidence
+from sameas.core.evidence import Content, Evidence
+from sameas.core.fields import TOP
 from sameas.core.settings import FileRules
 from sameas.store import tables
 from sameas.store.ledger import load_exclusions
@@ -131,7 +132,7 @@ def known_evidence(tx: Connection, keys: Iterable[str]) -> set[str]:
 
 def save_evidence(tx: Connection, by_key: Mapping[str, Evidence]) -> None:
     new = ((key, by_key[key]) for key in sorted(by_key.keys() - known_evidence(tx, sorted(by_key))))
-    rows = ((key, int(_has_notice(e)), as_json(e)) for key, e in new)
+    rows = ((key, int(_has_notice(e)), _head(e), as_json(e)) for key, e in new)
     insert_rows(tx, tables.evidence, rows)
 
 
@@ -152,6 +153,21 @@ def take_saved_ahead(tx: Connection) -> list[str]:
 def _has_notice(evidence: Evidence) -> bool:
     content = evidence.content
     return any((content.guessed_encoding, content.metadata.get(UNREAD), evidence.unread_language))
+
+
+def _head(evidence: Evidence) -> str | None:
+    content = evidence.content
+    if len(content.text) <= TOP:
+        return None
+    top = Content(content.text[:TOP], content.title, content.metadata)
+    return as_json(Evidence(top, record=evidence.record))
+
+
+def load_heads(tx: Connection, ids: Iterable[str] | None = None) -> Iterator[tuple[str, Evidence]]:
+    """As much of each document's evidence as says what it is, in no order. The rest may be gone."""
+    id, evidence = tables.documents.c.id, tables.evidence.c
+    query = _WITH_EVIDENCE.with_only_columns(id, func.coalesce(evidence.head, evidence.body))
+    return ((id, _decode_evidence(head)) for id, head in select_rows(tx, query, id, ids))
 
 
 def load_evidence(tx: Connection, key: str) -> Evidence:

@@ -60,8 +60,10 @@ evidence = _table(
     "evidence",
     _text_key("key"),
     Column("has_notice", Integer, nullable=False, index=True),
+    Column("head", Text),
     _text("body"),
 )
+"""The `head` of a long text is evidence too, with only its title, its metadata and its top."""
 extracted_ahead = _table("extracted_ahead", _text_key("key"))
 """The evidence that was stored since the last ingest committed. Some may never be used."""
 past_documents = _table(

@@ -6,14 +6,10 @@ from functools import cached_property
 from typing import NamedTuple
 
 from sameas.core.evidence import Content, Span
+from sameas.core.fields import field_lines, words_of_key
 from sameas.extract.prose import HIDDEN, Prose
 
 _HEADING = re.compile(r"^(#{1,6})[ \t]++(.*\S)", re.MULTILINE)
-_FIELD_LINE = re.compile(
-    r"^[-*|> \t]*+(?P<name>[^\W\d][\w -]{0,30}?)[ \t]*+[:|][ \t]*+(?P<value>[^\n|]++)", re.MULTILINE
-)
-_HEAD = 1_500
-"""Fields that are written in the text stand within so many characters of its top."""
 
 
 class Section(NamedTuple):
@@ -48,9 +44,7 @@ class DocumentOutline:
         """What stands under this name: in front matter, on a line at the top, or in a section."""
         text = self.content.text
         yield from (value for _, value in self.front_matter(name))
-        for line in _FIELD_LINE.finditer(text, 0, _HEAD):
-            if name.fullmatch(folded(line["name"])):
-                yield line["value"].strip()
+        yield from (value for key, value in field_lines(text) if name.fullmatch(folded(key)))
         for section in self.sections:
             if name.fullmatch(section.name):
                 yield text[section.body.start : section.body.end].strip()
@@ -69,4 +63,4 @@ def is_language(words: str) -> bool:
 
 
 def folded(name: str) -> str:
-    return " ".join(re.findall(r"[^\W\d_]+", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name).lower()))
+    return " ".join(words_of_key(name))

@@ -18,6 +18,7 @@ _KEY = BigInteger().with_variant(Integer, "sqlite")
 def upgrade() -> None:
     _give_tenants(op.get_bind())
     _index_documents()
+    _copy_heads(op.get_bind())
     _store_contributions()
     _unite_undo_logs()
     _empty_the_cache()
@@ -58,6 +59,20 @@ def _index_documents() -> None:
     op.create_table("extracted_ahead", Column("key", Text, primary_key=True))
     op.execute("""INSERT INTO extracted_ahead
                   SELECT key FROM evidence EXCEPT SELECT evidence_key FROM documents""")
+
+
+def _copy_heads(tx: Connection) -> None:
+    """Filters read the title, the metadata and the first 1,500 characters of a long text."""
+    op.add_column("evidence", Column("head", Text))
+    for key in tx.scalars(text("SELECT key FROM evidence WHERE length(body) > 1500")).all():
+        body = tx.execute(text("SELECT body FROM evidence WHERE key = :key"), {"key": key})
+        evidence = json.loads(body.scalar_one())
+        if len((content := evidence.get("content", {})).get("text", "")) > 1500:
+            top = {"text": content["text"][:1500], "title": content["title"]}
+            head = {"content": top | {"metadata": content["metadata"]}}
+            head |= {"record": evidence["record"]} if "record" in evidence else {}
+            query = text("UPDATE evidence SET head = :head WHERE key = :key")
+            tx.execute(query, {"head": as_json(head), "key": key})
 
 
 def _store_contributions() -> None:

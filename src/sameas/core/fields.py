@@ -1,0 +1,36 @@
+"""A document's fields: front matter, mail headers, and "Name: value" lines at its top."""
+
+import re
+from collections.abc import Iterator
+from email.utils import getaddresses
+
+TOP = 1_500
+"""Fields that are written in the text stand within so many characters of its start."""
+
+_FIELD_LINE = re.compile(
+    r"^[-*|> \t]*+([^\W\d][\w -]{0,30}?)[ \t]*+[:|][ \t]*+([^\n|]++)", re.MULTILINE
+)
+_SHORT_SECTION = re.compile(r"^#{1,6}[ \t]++([\w .-]{1,30}+):?\n++(?!#)(.++)", re.MULTILINE)
+
+
+def field_lines(text: str) -> Iterator[tuple[str, str]]:
+    """The names and values of the "Name: value" lines and the table's rows at the top."""
+    return ((found[1], found[2].strip()) for found in _FIELD_LINE.finditer(text, 0, TOP))
+
+
+def fields_at_top(text: str) -> Iterator[tuple[str, str]]:
+    """Those, and each short heading with the line under it."""
+    yield from field_lines(text)
+    yield from ((found[1], found[2]) for found in _SHORT_SECTION.finditer(text, 0, TOP))
+
+
+def words_of_key(key: str) -> list[str]:
+    """In lower case, however they were joined: lastUpdated, last_updated or "2. Last updated"."""
+    return re.findall(r"[^\W\d_]+", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", key).lower())
+
+
+def items_of(value: str) -> list[str]:
+    """The items of a list, which is stored with commas. A mailbox gives its name and address."""
+    if "@" in value and "<" in value:
+        return [part for mailbox in getaddresses([value]) for part in mailbox if part]
+    return [item.strip() for item in value.split(",")]
