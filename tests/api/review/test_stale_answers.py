@@ -101,7 +101,7 @@ def test_an_entity_that_was_renamed_in_review_is_found_by_that_name(project, sto
     store.answer(shown, "same", name=name)
     assert store.show(name).id == store.lookup(name).id == id
     assert id in [entity.id for entity in matching_entities(store, name[:4])]
-    assert "docs/a.md" in [hit.document for hit in store.search(name).hits]
+    assert "docs/a.md" in [hit.document for hit in store.search(name).passages]
     project.ingest(d="[Rowan Wood] grows.")
     assert (store.show("Rowan Wood").id == id) == (name == "Rowan Wood")
 
