@@ -26,6 +26,7 @@ from sameas.store.graph import MEMBERS, edges_by_triple, load_graph
 from sameas.store.history import latest_version
 from sameas.store.ledger import load_entries
 from tests.api.test_removing import everything_stored
+from tests.export.replica import lines_of, replayed, rows_of
 from tests.samples import firms, numbered, prose
 from tests.world import World
 
@@ -65,6 +66,7 @@ class History(RuleBasedStateMachine):
         self.ledgers, self.erased = [], set()
         self.rebuild_from = None
         self.serial = count()
+        self.copy, self.cursor = {}, 0
 
     def teardown(self):
         self.project.store.close()
@@ -213,7 +215,10 @@ class History(RuleBasedStateMachine):
     @invariant()
     def exact_and_idempotent(self):
         ledger, self.rebuild_from = self.rebuild_from or self.project.ledger(), None
-        assert self.project.export() == self.project.rebuild(ledger)
+        export, feed = self.project.export(), self.project.store.changes(self.cursor)
+        assert export == self.project.rebuild(ledger)
+        self.copy, self.cursor = replayed(self.copy, lines_of(feed)), feed.cursor
+        assert self.copy == rows_of(export)
         version = self.project.store.status().version
         assert self.project.feed(self.project.fed[-1]) == version
         assert not self.project.extractor.calls()

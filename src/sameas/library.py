@@ -22,6 +22,7 @@ from sameas.api import (
     verdicts,
     verify,
     walks,
+    watch,
 )
 from sameas.api import resolve as resolving
 from sameas.api.review import (
@@ -44,6 +45,7 @@ class Store(Database):
 
     add = ingest.add
     ingest = ingest.ingest
+    watch = watch.watch
     schema = schemas.schema
     freeze_schema = schemas.freeze_schema
     induce_schema = schemas.induce_schema

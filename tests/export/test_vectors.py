@@ -36,4 +36,5 @@ def test_qdrant_loads_every_kind_of_vector_and_finds_the_passage(project, out):
             project.records("passages")[1]["id"],
             "docs/b.md",
         )
-    assert best.score == pytest.approx(diesel["idf"], rel=0.2)
+    length = project.records("passages")[1]["length"]
+    assert best.score == pytest.approx(diesel["idf"] * 2.2 / (1.3 + 0.9 * length / 100), rel=1e-4)

@@ -236,6 +236,18 @@ def test_a_small_change_costs_the_same_in_a_larger_store(tmp_path, change):
     assert cost(600) < 1.5 * cost(60)
 
 
+def test_one_saved_file_and_its_changes_cost_the_same_in_a_larger_folder(tmp_path):
+    def costs(size):
+        project = Project(tmp_path / str(size))
+        version = project.ingest(
+            **{f"n{at}": f"[Hub] uses [Part {at}]." for at in range(size)}
+        ).version
+        saving = steps_of(lambda: project.ingest({"only": "n1.md"}, n1="[Hub] uses [Part 2]."))
+        return saving, steps_of(lambda: project.store.changes(version))
+
+    assert all(large < 1.5 * small for large, small in zip(costs(200), costs(20), strict=True))
+
+
 def test_what_a_dry_run_extracted_is_reused_or_else_deleted(project):
     project.ingest(a="[Ash]")
     project.ingest({"dry_run": True}, b="[Birch]", c="[Cedar]")

@@ -4,7 +4,7 @@ from sqlalchemy import text
 import sameas
 from sameas.core.evidence import Content, Evidence
 from sameas.store import migrations
-from sameas.store.documents import evidence_with_notices
+from sameas.store.documents import evidence_with_notices, load_documents
 from sameas.store.sql import as_json
 from sameas.store.undo_log import UndoRecord, erase_undo, latest_undo_ids, load_undo, save_undo
 from tests.store.release import make_tables_of_the_release
@@ -48,4 +48,4 @@ def test_what_the_release_guessed_is_still_reported(of_the_release):
         guessed=as_json(guessed),
     )
     with store.reading() as tx:
-        assert evidence_with_notices(tx) == {"d/a": guessed}
+        assert evidence_with_notices(tx, load_documents(tx).values()) == {"d/a": guessed}

@@ -22,6 +22,7 @@ def ingest(
     store: Database,
     path: str | Path,
     *,
+    only: str | Path | Iterable[str | Path] | None = None,
     include: Iterable[str] | None = None,
     exclude: Iterable[str] | None = None,
     read_as: Mapping[str, str] | Iterable[str] | None = None,
@@ -39,6 +40,9 @@ def ingest(
 
     `include` and `exclude` are patterns as in .gitignore, and `read_as` maps suffixes to kinds, as
     in `{".md.erb": "markdown"}`. Each adds to what the source keeps, and "none" drops that.
+
+    `only` names the files and folders that were added, changed or removed since the last ingest,
+    from `path` or in full. The run then looks only at what they bear on.
     """
     if extractor is None or isinstance(extractor, str):
         own, name = None, extractor
@@ -52,6 +56,7 @@ def ingest(
         lambda run: own or extractor_for(run.settings, run.schema, timeout),
         workers,
         cluster,
+        [only] if isinstance(only, str | Path) else only,
     )
     toml = None if schema is None else read_schema(schema)
     return apply(store, folder, options, toml, extractor=name, model=model, endpoint=endpoint)

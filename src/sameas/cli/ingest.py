@@ -1,16 +1,29 @@
 """The commands that build the graph from documents, and check it."""
 
 import shlex
+import signal
+import time
 from collections import defaultdict
 from collections.abc import Iterable
+from contextlib import ExitStack, closing, suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, TypedDict
 
 import typer
+from msgspec.structs import replace
 
 from sameas.cli import options
 from sameas.cli.command import Commands, Outcome, Report, Store
-from sameas.cli.output import counted, progress_bar, say, section, suggest, tallied
+from sameas.cli.output import (
+    counted,
+    plain,
+    print_json,
+    progress_bar,
+    say,
+    section,
+    suggest,
+    tallied,
+)
 from sameas.cli.run_options import Run, print_run
 from sameas.core.settings import FileRules
 
@@ -88,15 +101,20 @@ def ingest(
     folder: Annotated[Path, typer.Argument(help="A folder of documents, or one file.")],
     run: Run,
     given: FolderOptions,
+    watch: Annotated[
+        bool, typer.Option("--watch", help="Go on, and take in each file as it is saved.")
+    ] = False,
+    json: options.Json = False,
 ) -> Report:
     """Bring the graph in step with a folder. Options marked "Kept" hold for later runs."""
+    if watch:
+        _watch(store, folder, run, given, json)
+        raise typer.Exit
     with progress_bar("Extracting") as progress:
         run["progress"] = progress
         result = store.ingest(folder, **given, **run)
     yield Outcome(result, failed=result.failed or (result.judged and result.judged.failed))
-    counts = ("added", "changed", "removed", "unchanged", "skipped", "failed")
-    files = tallied({count: getattr(result, count) for count in counts})
-    say(f"{result.source}: {files or 'no files'}; {result.extracted:,} extracted.", bold=True)
+    say(f"{_describe_files(result)}; {result.extracted:,} extracted.", bold=True)
     say(f"{describe_version(result)}, from {counted(result.totals.documents, 'document')}.")
     print_run(run, result.judged)
     print_files(result)
@@ -109,6 +127,38 @@ def ingest(
         ("review", "answer a few questions on what may be one thing"),
         ("export FOLDER", "the graph as JSON Lines"),
     )
+
+
+def _watch(store: Store, folder: Path, run: Run, given: FolderOptions, json: bool) -> None:
+    """A run is atomic, so a signal may end it at any point."""
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    first_run = ExitStack()
+    bar = first_run.enter_context(progress_bar("Extracting"))
+    is_first = True
+
+    def progress(done: int, total: int) -> None:
+        if is_first:
+            bar(done, total)
+
+    reports = store.watch(folder, **given, **run, progress=progress)
+    with suppress(KeyboardInterrupt), first_run, closing(reports):
+        for result in reports:
+            first_run.close()
+            if json:
+                print_json(result)
+            else:
+                say(f"{time.strftime('%X')} {_describe_files(result)}. {describe_version(result)}.")
+                print_run(run, result.judged)
+                print_files(result if is_first else replace(result, file_rules=FileRules()))
+            if is_first:
+                typer.echo(f"Watching {plain(folder)}. Ctrl-C stops.", err=True)
+            is_first = False
+
+
+def _describe_files(result: "IngestReport") -> str:
+    counts = ("added", "changed", "removed", "unchanged", "skipped", "failed")
+    files = tallied({count: getattr(result, count) for count in counts})
+    return f"{result.source}: {files or 'no files'}"
 
 
 def describe_version(result: "IngestReport | FreezeReport") -> str:

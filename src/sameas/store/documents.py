@@ -27,6 +27,7 @@ from sameas.text.attachments import UNREAD
 FILES, FACTS, TABLE = "files", "facts", "table"
 """The kinds of source that `ingest`, `add` and `resolve` feed."""
 
+_FEW = 100
 _decode_evidence = msgspec.json.Decoder(Evidence).decode
 _WITH_EVIDENCE = select(tables.documents.c.id, tables.evidence.c.body).join(
     tables.evidence, tables.evidence.c.key == tables.documents.c.evidence_key
@@ -99,6 +100,19 @@ def replace_documents(tx: Connection, old: Iterable[str], new: Iterable[Document
 def documents_by_id(tx: Connection, ids: Iterable[str]) -> dict[str, Document]:
     rows = select_rows(tx, select(tables.documents), tables.documents.c.id, ids)
     return {document.id: document for document in sorted(map(Document._make, rows))}
+
+
+def documents_at(tx: Connection, paths: Collection[str]) -> dict[str, Document]:
+    """Those whose id is one of these, or goes on from one with a slash."""
+    id, found = tables.documents.c.id, documents_by_id(tx, paths)
+    for path in paths:
+        if tx.dialect.name == "postgresql":  # Its order of text depends on the locale.
+            below = id.bool_op("^@")(f"{path}/")
+        else:
+            below = (id >= f"{path}/") & (id < f"{path}0")
+        rows = tx.execute(select(tables.documents).where(below))
+        found |= {row.id: Document._make(row) for row in rows}
+    return dict(sorted(found.items()))
 
 
 def any_document(tx: Connection, sources: Collection[str]) -> Document | None:
@@ -213,12 +227,13 @@ def documents_naming(tx: Connection, source: str, spellings: Iterable[str]) -> s
     return {id for condition in having for id in tx.scalars(ids.where(own, condition))}
 
 
-def evidence_with_notices(tx: Connection) -> dict[str, Evidence]:
-    """The documents in which something was guessed or passed over, by id."""
-    documents, evidence = tables.documents.c, tables.evidence.c
-    keys = tx.scalars(select(evidence.key).where(evidence.has_notice == 1)).all()
-    rows = select_rows(tx, select(documents.id), documents.evidence_key, keys)
-    return load_corpus(tx, [row.id for row in rows])
+def evidence_with_notices(tx: Connection, among: Collection[Document]) -> dict[str, Evidence]:
+    """Those of the documents in which something was guessed or passed over, by id."""
+    evidence, keys = tables.evidence.c, {document.evidence_key for document in among}
+    query = select(evidence.key).where(evidence.has_notice == 1)
+    rows = select_rows(tx, query, evidence.key, keys if len(keys) < _FEW else None)
+    noticed = {row.key for row in rows}
+    return load_corpus(tx, [d.id for d in among if d.evidence_key in noticed])
 
 
 def past_ids(tx: Connection, source: str) -> set[str]:

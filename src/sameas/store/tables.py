@@ -179,6 +179,7 @@ def _on_postgresql(table: Table, statement: str) -> None:
 # These primary keys may be too long for a B-tree too.
 _HASHED_KEY = "ALTER TABLE %(table)s DROP CONSTRAINT %(table)s_pkey, ADD EXCLUDE USING hash"
 _on_postgresql(documents, f"{_HASHED_KEY} (id WITH =)")
+_on_postgresql(documents, "CREATE INDEX prefix_documents_id ON %(table)s USING spgist (id)")
 _on_postgresql(past_documents, f"{_HASHED_KEY} ((ARRAY[id, digest]) WITH =)")
 _on_postgresql(past_documents, "CREATE INDEX hash_past_documents_id ON %(table)s USING hash (id)")
 _on_postgresql(cache, f"{_HASHED_KEY} ((ARRAY[kind, key]) WITH =)")

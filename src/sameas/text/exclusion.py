@@ -128,6 +128,12 @@ def unused(lines: Sequence[str], keys: Iterable[str]) -> list[str]:
     ]
 
 
+def bears_on(folder: Path, steps: Sequence[str]) -> bool:
+    """Whether what is at this path within a folder can decide what else is left out of it."""
+    markers = (*_MARKERS, *_MARKERS_BY_NAME.get(folder.name, ()))
+    return steps[0] in markers or "/".join(steps) in gitignore.OWN_PATHS
+
+
 def _is_installed(folder: Path) -> bool:
     markers = (*_MARKERS, *_MARKERS_BY_NAME.get(folder.name, ()))
     return bool(_INSTALLED_NAME.fullmatch(folder.name)) or any(

@@ -9,6 +9,9 @@ from typing import Any, NamedTuple, cast
 
 from pathspec.patterns.gitignore.spec import GitIgnoreSpecPattern
 
+OWN_PATHS = (".gitignore", ".git", ".git/info", ".git/info/exclude")
+"""Where a folder's patterns come from."""
+
 
 class IgnorePattern(NamedTuple):
     regex: re.Pattern[str]
@@ -60,6 +63,13 @@ def from_parents(folder: Path) -> list[IgnorePattern]:
     for parent in reversed(parents[:depth]):
         patterns = in_force(parent, patterns)
     return patterns
+
+
+def files_above(folder: Path) -> list[Path]:
+    """Where patterns for a folder may lie outside it, whether or not there is a file."""
+    gits = (each / ".git" for each in (folder, *folder.parents))
+    excludes = (_common_folder(git) / "info" / "exclude" for git in gits)
+    return [*(parent / ".gitignore" for parent in folder.parents), *excludes]
 
 
 def without_catch_alls(patterns: Iterable[IgnorePattern], folder: Path) -> list[IgnorePattern]:

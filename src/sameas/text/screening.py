@@ -2,6 +2,7 @@
 
 import os
 import stat
+from collections import defaultdict
 from collections.abc import Collection, Generator, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -82,17 +83,25 @@ def is_facts_file(name: str) -> bool:
     return name.lower().endswith(FACTS_SUFFIX)
 
 
-def screen(path: Path, store_files: Collection[Path], rules: FileRules = NO_RULES) -> Screening:
+def screen(
+    path: Path,
+    store_files: Collection[Path],
+    rules: FileRules = NO_RULES,
+    only: Collection[Path] | None = None,
+) -> Screening:
     """Sort a folder's files, or one file, into those to read, skip and report.
 
-    `store_files` are resolved paths: the database, then its side files.
+    `store_files` are resolved paths: the database, then its side files. `only` are the parts of
+    the folder to look at, as `parts_affected` gives them.
     """
     stores = list(store_files)
     root = root_of(path)
     with _refusing(path):
         if not root.is_dir():
-            return _sort([_FolderEntry(_printable(path.name), root)], stores, rules)
+            return _sort([_FolderEntry(printable(path.name), root)], stores, rules)
         sieve = Sieve.at(root, rules)
+        if only is not None:
+            return _sort(_walk(root, sieve.opened(root), only), stores, rules)
         screening = _sort(_walk(root, sieve), stores, rules)
         if not (screening.files or screening.failed) and (opened := sieve.opened(root)) != sieve:
             return _sort(_walk(root, opened), stores, rules)
@@ -111,7 +120,7 @@ def _refusing(path: Path) -> Generator[None]:
         yield
     except (OSError, RuntimeError) as error:  # Before Python 3.13, a link loop is a RuntimeError.
         cause = _cause(error, path) if isinstance(error, OSError) else "its links form a loop"
-        raise SameasError(f"Cannot read {_printable(str(path))}: {cause}.") from error
+        raise SameasError(f"Cannot read {printable(str(path))}: {cause}.") from error
 
 
 def _sort(entries: Iterable[_FolderEntry], stores: Sequence[Path], rules: FileRules) -> Screening:
@@ -131,14 +140,19 @@ def _sort(entries: Iterable[_FolderEntry], stores: Sequence[Path], rules: FileRu
     return screening
 
 
-def _walk(root: Path, outermost: Sieve) -> Iterator[_FolderEntry]:
+def _walk(
+    root: Path, outermost: Sieve, only: Iterable[Path] | None = None
+) -> Iterator[_FolderEntry]:
     """Every entry below `root`. A folder that is left out is one entry, and is not listed."""
+    wanted = defaultdict(set[str], {} if only is None else {root: set[str]()})
+    for part in only or ():
+        for above, name in zip(reversed(part.parents), part.parts, strict=True):
+            wanted[root / above].add(name)
     folders = [("", root, outermost)]
     while folders:
         prefix, folder, sieve = folders.pop()
         try:
-            with os.scandir(folder) as listing:
-                entries = [(entry, entry.is_dir(follow_symlinks=False)) for entry in listing]
+            entries = _entries(folder, wanted.get(folder))
             sieve = sieve.inside(prefix, folder) if prefix else sieve
         except OSError as error:
             if folder == root:
@@ -147,7 +161,7 @@ def _walk(root: Path, outermost: Sieve) -> Iterator[_FolderEntry]:
             yield _FolderEntry(prefix, folder, problem)
             continue
         for entry, is_folder in entries:
-            key = prefix + _printable(entry.name) + ("/" if is_folder else "")
+            key = prefix + printable(entry.name) + ("/" if is_folder else "")
             path = folder / entry.name
             if reason := sieve.reason(key, path):
                 yield _FolderEntry(key, path, Skipped(reason))
@@ -159,11 +173,40 @@ def _walk(root: Path, outermost: Sieve) -> Iterator[_FolderEntry]:
                 )
 
 
+def _entries(
+    folder: Path, names: Iterable[str] | None
+) -> list[tuple[os.DirEntry[str] | Path, bool]]:
+    """All, or those of these names, each with whether it is a folder."""
+    if names is None:
+        with os.scandir(folder) as listing:
+            return [(entry, entry.is_dir(follow_symlinks=False)) for entry in listing]
+    found = [folder / name for name in names if os.path.lexists(folder / name)]
+    # Where case is ignored, a file that was renamed from "a" to "A" still answers to "a".
+    if any(os.path.lexists(folder / path.name.swapcase()) for path in found):
+        found = set(found).intersection(folder.iterdir())
+    return [(path, is_real_folder(path)) for path in found]
+
+
+def is_real_folder(path: Path) -> bool:
+    return stat.S_ISDIR(_own_mode(path))
+
+
+def is_link(path: Path) -> bool:
+    return stat.S_ISLNK(_own_mode(path))
+
+
+def _own_mode(path: Path) -> int:
+    try:
+        return path.lstat().st_mode
+    except OSError:
+        return 0
+
+
 def _cause(error: OSError, folder: Path) -> str:
     """A folder is not read without its ignore files, so it may be one of those that failed."""
     file = Path(error.filename or folder)
     is_own = os.path.realpath(file) == os.path.realpath(folder)
-    return str(error.strerror) if is_own else f"{_printable(str(file))}: {error.strerror}"
+    return str(error.strerror) if is_own else f"{printable(str(file))}: {error.strerror}"
 
 
 def _link_problem(link: Path, root: Path) -> Skipped | None:
@@ -218,6 +261,6 @@ def _file_name(key: str) -> str:
     return key.rstrip("/").rpartition("/")[2]
 
 
-def _printable(name: str) -> str:
+def printable(name: str) -> str:
     """Spell out bytes that are not UTF-8, as neither JSON nor SQL can hold them."""
     return os.fsencode(name).decode("utf-8", "backslashreplace")

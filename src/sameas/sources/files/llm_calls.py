@@ -123,8 +123,10 @@ def tried_in_vain(sources: Iterable[StoredSource]) -> set[str]:
     return {problem.document for problem in failed if not problem.reason.startswith(NOT_TRIED)}
 
 
-def drop_orphaned_answers(tx: Connection, source: StoredSource, documents: Iterable[str]) -> None:
-    """Those of a document that failed stay, for the next try."""
-    wanted = {*documents, *(p.document for p in source.problems)}
-    orphans = documents_with_answers(tx) - wanted
-    drop_answers(tx, (id for id in orphans if id.startswith(f"{source.name}/")))
+def drop_orphaned_answers(
+    tx: Connection, source: StoredSource, documents: Iterable[str], among: Iterable[str] | None
+) -> None:
+    """Those of a document that failed stay, for the next try. None is for all the source's ids."""
+    if among is None:
+        among = (id for id in documents_with_answers(tx) if id.startswith(f"{source.name}/"))
+    drop_answers(tx, set(among).difference(documents, (p.document for p in source.problems)))

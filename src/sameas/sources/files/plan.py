@@ -24,6 +24,8 @@ from sameas.store.documents import (
     Document,
     Problem,
     StoredSource,
+    count_documents,
+    documents_by_id,
     documents_with_digests,
     load_evidence,
 )
@@ -132,22 +134,31 @@ class IngestPlan:
                 del self.read[document.id]
                 self._leave_out(document, error)
 
-    def guard_removals(self, extracted: Database | None = None) -> None:
+    def guard_removals(self, store: Database, *, extracted: bool, is_whole: bool) -> None:
         """A file that has moved takes nothing out of the graph, and does not count.
 
         Until the store has `extracted` the new files, any of them may be one that has moved.
+        Unless the plan `is_whole`, the source has more documents than those looked at.
         """
         contents = {document.digest for document, _ in self.read.values()}
         lost = [self._own[id] for id in self._removed() if self._own[id].digest not in contents]
+        held = len(self._own)
+        if lost and not is_whole:
+            with store.reading() as tx:
+                held = count_documents(tx, self._source.name)
+                copies = documents_with_digests(tx, (d.digest for d in lost)) - self._own.keys()
+                others = documents_by_id(tx, copies).values()
+            contents = {d.digest for d in others if d.source == self._source.name}
+            lost = [document for document in lost if document.digest not in contents]
         new = [self.read[id][0] for id in self.read.keys() - self._own.keys()]
         moved = min(len(lost), len(new))
-        if extracted and moved and is_too_many(len(lost), len(self._own)):
-            with extracted.reading() as tx:
+        if extracted and moved and is_too_many(len(lost), held):
+            with store.reading() as tx:
                 gone = {d.id: load_evidence(tx, d.evidence_key) for d in lost}
                 arrivals = {d.id: load_evidence(tx, d.evidence_key) for d in new}
             seen = [TextSeen(id, sketch=sketch(evidence)) for id, evidence in gone.items()]
             moved = len(find_moves(arrivals, seen, {}))
-        guard_removals(self._source, len(lost) - moved, len(self._own), "documents")
+        guard_removals(self._source, len(lost) - moved, held, "documents")
 
     def unread(self) -> list[Document]:
         """Other sources' documents, and the last versions of files that failed."""

@@ -8,6 +8,7 @@ import time
 from collections.abc import Callable, Generator
 from concurrent.futures import BrokenExecutor, Future
 from contextlib import contextmanager
+from contextvars import ContextVar
 from importlib import import_module
 from multiprocessing import resource_tracker
 from typing import Any, TypeVar
@@ -20,6 +21,29 @@ T = TypeVar("T")
 _IDLE_SECONDS = 60
 
 
+class SpareProcess:
+    """Keeps one process from each run for the next, which so finds the model loaded."""
+
+    def __init__(self) -> None:
+        self.executors: list[Any] = []
+
+    @contextmanager
+    def lent(self) -> Generator[None]:
+        """To the runs within."""
+        token = _spare.set(self)
+        try:
+            yield
+        finally:
+            _spare.reset(token)
+
+    def close(self) -> None:
+        while self.executors:
+            self.executors.pop().shutdown(kill_workers=True)
+
+
+_spare = ContextVar[SpareProcess | None]("spare process", default=None)
+
+
 class Processes:
     """One for each thread that is in `run`, so that a crash is known to be that of one file."""
 
@@ -28,8 +52,11 @@ class Processes:
         self._loky: Any = import_module("loky")
         self._lock = threading.Lock()
         self._closed = False
-        self._all: list[Any] = []
+        self._spare = _spare.get()
         self._idle: list[Any] = []
+        if self._spare:
+            self._idle, self._spare.executors = self._spare.executors, []
+        self._all = [*self._idle]
 
     def cores(self) -> int:
         return self._loky.cpu_count()
@@ -50,6 +77,9 @@ class Processes:
     def close(self) -> None:
         with self._lock:
             self._closed = True
+            if self._spare and self._idle:
+                self._spare.executors.append(kept := self._idle.pop())
+                self._all.remove(kept)
             while self._all:
                 self._all.pop().shutdown(kill_workers=True)
 
@@ -72,7 +102,8 @@ class Processes:
         return outcome
 
     def _start(self) -> Any:
-        options = {"timeout": _IDLE_SECONDS, "initializer": _serve, "initargs": [os.getpid()]}
+        idle = None if self._spare else _IDLE_SECONDS
+        options = {"timeout": idle, "initializer": _serve, "initargs": [os.getpid()]}
         self._all.append(self._loky.ProcessPoolExecutor(1, **options))
         return self._all[-1]
 

@@ -1,6 +1,7 @@
 """A folder, or one file, as a source. Its evidence is extracted and stored ahead of the run."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Collection, Iterable
+from itertools import accumulate
 from pathlib import Path
 
 from msgspec import Struct
@@ -8,7 +9,7 @@ from msgspec.structs import replace
 from sqlalchemy import Connection
 
 from sameas.core.errors import SameasError
-from sameas.core.settings import FileRules
+from sameas.core.settings import FileRules, Redaction
 from sameas.extract.protocol import Extractor
 from sameas.sources.files.extraction import EvidenceMaker
 from sameas.sources.files.llm_calls import drop_orphaned_answers
@@ -20,7 +21,9 @@ from sameas.sources.protocol import Applied, Edition, Judged, RunContext, Source
 from sameas.store.documents import (
     FILES,
     Problem,
+    StoredSource,
     any_document,
+    documents_at,
     evidence_with_notices,
     load_documents,
     retracted_documents,
@@ -29,8 +32,12 @@ from sameas.store.history import Totals
 from sameas.store.ledger import load_exclusions
 from sameas.text import exclusion
 from sameas.text.attachments import unread_in
-from sameas.text.screening import root_of, screen
+from sameas.text.changed_paths import parts_affected, relative_paths
+from sameas.text.pseudonyms import pseudonymised_id
+from sameas.text.screening import printable, root_of, screen
 
+_MOST_PATHS = 1000
+"""Each costs a query, so for more than these it is quicker to look at everything."""
 _NOT_APPLIED = (
     "The settings cannot be applied to {document}: {error}. "
     "Mend or remove that file and ingest its source, then change the settings."
@@ -38,7 +45,7 @@ _NOT_APPLIED = (
 
 
 class IngestReport(Struct, frozen=True):
-    """`added` to `failed` count this source's files; `extracted` counts distinct contents."""
+    """`added` to `failed` count the files looked at; `extracted` counts distinct contents."""
 
     version: int
     source: str
@@ -74,8 +81,12 @@ class FolderSource(Source[IngestReport]):
         extractor: Callable[[RunContext], Extractor],
         workers: int | None,
         cluster: str | None,
+        only: Iterable[str | Path] | None = None,
     ) -> None:
-        """`rules` gives the source's new file rules from its old ones."""
+        """`rules` gives the source's new file rules from its old ones.
+
+        `only` are all the paths that have changed since its last run, if those are known.
+        """
         if workers is not None and workers < 0:
             raise SameasError(
                 f"Cannot use {workers} workers. Give 1 or more, or 0 for this process."
@@ -83,39 +94,55 @@ class FolderSource(Source[IngestReport]):
         self._path, self._root = path, root_of(path)
         self._rules, self._extractor = rules, extractor
         self._workers, self._cluster = workers, cluster
+        self._changed = None if only is None else relative_paths(self._root, only)
 
     def prepare(self, run: RunContext) -> None:
         store, old = run.store, source_for(run.sources, self._root, FILES, run.name)
         assert store is not None
         source = replace(old, file_rules=self._rules(old.file_rules))
         sources = {s.name: s for s in (*run.sources.values(), source) if s.kind == FILES}
-        screening = screen(self._path, store.files, source.file_rules)
-        warn_of_unused_patterns(old.file_rules, source.file_rules, screening)
-
         recipe = Recipe(run.settings, self._extractor(run), sources)
         with store.reading() as tx:
             # Each run leaves every folder under one recipe, so one document speaks for all.
             sample = any_document(tx, sources)
             is_current = sample is None or recipe.from_stored_text(sample) == sample
-            self._stored = load_documents(tx, [source.name] if is_current else sources)
+            is_as_before = is_current and source == run.sources.get(source.name)
+            parts = self._parts(source, run) if is_as_before else None
+            if parts is None:
+                self._stored = load_documents(tx, [source.name] if is_current else sources)
+                ids = None
+            else:
+                ids = _ids_of(parts, source, run.settings.redact)
+                self._stored = documents_at(tx, ids)
+        screening = screen(self._path, store.files, source.file_rules, parts)
+        warn_of_unused_patterns(old.file_rules, source.file_rules, screening)
 
         plan = IngestPlan(recipe, self._stored, source, screening, run.purged, is_current)
         self._plan = plan
         maker = EvidenceMaker(store, recipe, self._workers, run.progress, self._cluster)
         if not run.allow_removals:
-            plan.guard_removals()
+            plan.guard_removals(store, extracted=False, is_whole=parts is None)
         new = (each for id, each in plan.read.items() if each[0] != self._stored.get(id))
         maker.make(new, run.purged.has_text)
         plan.leave_out_failures(maker.errors)
-        if not run.allow_removals:
-            plan.guard_removals(store)  # Again, now that it is known what the files hold.
+        if not run.allow_removals:  # Again, now that it is known what the files hold.
+            plan.guard_removals(store, extracted=True, is_whole=parts is None)
 
         self._after = {id: document for id, (document, _) in plan.read.items()}
         self._after |= maker.update(plan.unread(), _NOT_APPLIED)  # They too follow the settings.
         self._extracted = maker.extracted
-        self._source = replace(
-            source, problems=tuple(sorted(plan.problems)), textless=plan.textless
-        )
+        problems, textless, self._looked_at = plan.problems, plan.textless, None
+        if ids is not None:  # What is known of the rest of the folder stands.
+            stale = {p.document for p in source.problems if _is_at(p.document, ids)}
+            problems = [*problems, *(p for p in source.problems if p.document not in stale)]
+            textless, self._looked_at = source.textless | textless, {*stale, *self._stored}
+        self._source = replace(source, problems=tuple(sorted(problems)), textless=textless)
+
+    def _parts(self, source: StoredSource, run: RunContext) -> set[Path] | None:
+        """The parts of the folder to look at, or None for all of it."""
+        if self._changed is None or len(self._changed) > _MOST_PATHS:
+            return None
+        return parts_affected(self._root, self._changed, source.file_rules, run.settings.redact)
 
     def read(self, tx: Connection | None, run: RunContext) -> Edition:
         assert tx is not None
@@ -127,10 +154,10 @@ class FolderSource(Source[IngestReport]):
         tx, plan, source = applied.graph, self._plan, self._source
         assert isinstance(tx, Connection)
         assert applied.version is not None
-        drop_orphaned_answers(tx, source, self._after)
+        drop_orphaned_answers(tx, source, self._after, self._looked_at)
         plan.note_retracted(retracted_documents(tx, load_exclusions(tx).retracted))
         in_graph, files = plan.in_graph(), Tally.of(plan.file_changes())
-        noted = [(id, e) for id, e in evidence_with_notices(tx).items() if id in in_graph]
+        noted = evidence_with_notices(tx, [plan.read[id][0] for id in in_graph]).items()
         unread = ((f"{id}/{name}", why) for id, e in noted for name, why in unread_in(e.content))
         problems = tuple(sorted([*plan.problems, *plan.kept_out]))
         failed = sum(problem.outcome == "failed" for problem in problems)
@@ -155,3 +182,12 @@ class FolderSource(Source[IngestReport]):
             file_rules=source.file_rules,
             unread_languages={id: e.unread_language for id, e in noted if e.unread_language},
         )
+
+
+def _ids_of(parts: Iterable[Path], source: StoredSource, kinds: Collection[Redaction]) -> set[str]:
+    plain = {f"{source.name}/{printable(part.as_posix())}" for part in parts}
+    return plain | {pseudonymised_id(id, kinds) for id in plain}
+
+
+def _is_at(id: str, paths: Collection[str]) -> bool:
+    return any(start in paths for start in accumulate(id.split("/"), "{}/{}".format))

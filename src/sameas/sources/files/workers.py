@@ -55,6 +55,12 @@ def run_jobs(
         yield from _in_pool(pool, jobs)
 
 
+def warm_up(work: Work, workers: int | None) -> None:
+    """Load the parser and the model where the next job will run."""
+    sample = Input(Raw(b"Ida Roe works for Halden Robotics in Oslo.", "markdown"))
+    list(run_jobs(work, [("", lambda: sample)], workers))
+
+
 def _in_pool(pool: Pool, jobs: Iterable[Job]) -> Generator[tuple[str, Outcome]]:
     flying: dict[Future[Outcome], tuple[str, int]] = {}
 

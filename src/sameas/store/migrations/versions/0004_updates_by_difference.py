@@ -51,6 +51,8 @@ def _index_documents() -> None:
     op.add_column("past_documents", Column("sketch", Text))
     for column in ("digest", "text_key", "evidence_key"):
         op.create_index(None, "documents", [column])
+    if op.get_bind().dialect.name == "postgresql":
+        op.create_index("prefix_documents_id", "documents", ["id"], postgresql_using="spgist")
     op.alter_column("evidence", "bare", new_column_name="has_notice")
     op.execute("UPDATE evidence SET has_notice = 0 WHERE has_notice = 1")
     op.execute("""UPDATE evidence SET has_notice = 1 WHERE body LIKE '%"guessed_encoding"%'
