@@ -118,7 +118,8 @@ class Story:
         edits += self.rename_a_file, self.remove, self.add, self.rename, self.ignore, self.reject
         edits += self.retract, self.purge, self.redact, self.policy, self.schema
         for step in self.rng.sample(edits, len(edits)):
-            with suppress(SameasError):  # A verdict may contradict another.
+            may_be_refused = step in (self.merge, self.undo, self.reject, self.ignore, self.rename)
+            with suppress(*[SameasError] * may_be_refused):
                 step()
             yield step.__name__
 
@@ -238,7 +239,7 @@ def test_a_store_of_the_release_is_fed_from_0_and_from_its_upgrade(tmp_path):
     export = {file.name: file.read_bytes() for file in (tmp_path / "out").iterdir()}
     assert replayed({}, lines_of(everything)) == rows_of(export) != {}
     assert store.changes(everything.cursor).changes == []
-    with pytest.raises(SameasError, match="earlier release.*since 0"):
+    with pytest.raises(SameasError, match=r"earlier release.*since 0"):
         store.changes(everything.version - 1)
 
 
