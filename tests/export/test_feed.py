@@ -167,6 +167,14 @@ def test_what_merely_moved_has_no_line(project):
 
 
 @pytest.mark.sqlite_file
+def test_a_new_date_reaches_passages_and_edges(project):
+    first = project.ingest(a="---\ndate: 2021-03-01\n---\n[Ash] uses [Birch].")
+    project.ingest(a="---\ndate: 2024-05-02\n---\n[Ash] uses [Birch].")
+    edge, passage = project.store.changes(first.version).changes
+    assert edge.first_stated == edge.last_stated == passage.date == "2024-05-02"
+
+
+@pytest.mark.sqlite_file
 def test_repeated_text_has_ids_of_its_own(project):
     same = "# Note\n\nThe same."
     first = project.ingest(a="\n\n".join([same] * 3), b=same)

@@ -17,6 +17,7 @@ from sameas.export.feed import (
     Kind,
     PassageUpsert,
     Quotation,
+    labels_of,
 )
 from sameas.graph.enrichment import enrich
 from sameas.graph.model import Triple
@@ -108,7 +109,7 @@ def _edges(tx: Connection, entries: Sequence[FeedEntry]) -> Fields:
     fields = Fields()
     for triple, e in edges_by_triple(tx, triples).items():
         quoted = tuple(Quotation(cited.document, cited.sentence) for cited in e.evidence)
-        support = quoted, e.inferred, e.premises, e.confidence
+        support = quoted, e.inferred, e.premises, e.confidence, e.first_stated, e.last_stated
         fields[edge_id(triple)] = e.source, e.type, e.target, *support
     return fields
 
@@ -123,8 +124,8 @@ def _passages(
         from sameas.api.passage_vectors import named_vectors
 
         vectors = named_vectors(store, tx, passages, kinds, others=None)
-    fields = Fields()
-    for p, vector in zip(passages, vectors, strict=True):
-        metadata = dict(sorted(corpus[p.document].content.metadata.items()))
-        fields[p.id] = p.document, p.title, metadata, p.text, p.header, p.entity_ids, vector
-    return fields
+    labels = {id: labels_of(id, evidence) for id, evidence in corpus.items()}
+    return {
+        p.id: (p.document, p.title, *labels[p.document], p.text, p.header, p.entity_ids, vector)
+        for p, vector in zip(passages, vectors, strict=True)
+    }

@@ -67,7 +67,7 @@ class Exported(Snapshot):
     ) -> dict[str, int]:
         """Always as JSON Lines, which stream: vectors for each token may not fit in memory."""
         named = named_vectors(store, self._tx, self.passages, kinds, progress)
-        points = vectors.points(self.passages, named)
+        points = vectors.points(self.corpus, self.passages, named)
         collection = vectors.collection(kinds, DIMENSIONS)
         return {
             "vectors.jsonl": write_jsonl(folder / "vectors.jsonl", points),

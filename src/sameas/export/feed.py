@@ -4,6 +4,8 @@ from typing import Any, Literal
 
 from msgspec import Struct
 
+from sameas.core.dates import document_date
+from sameas.core.evidence import Evidence
 from sameas.graph.model import Triple
 
 Kind = Literal["passage", "entity", "edge"]
@@ -25,6 +27,7 @@ class PassageUpsert(Change, frozen=True):
     document: str
     title: str
     metadata: dict[str, str]
+    date: str | None
     text: str
     header: str
     entity_ids: tuple[str, ...]
@@ -57,6 +60,8 @@ class EdgeUpsert(Change, frozen=True):
     inferred: bool
     premises: tuple[Triple, ...]
     confidence: float | None
+    first_stated: str | None
+    last_stated: str | None
 
 
 class Feed(Struct, frozen=True):
@@ -69,3 +74,8 @@ class Feed(Struct, frozen=True):
     """Whether the limit cut the page short."""
     version: int
     """The store's latest."""
+
+
+def labels_of(document: str, evidence: Evidence) -> tuple[dict[str, str], str | None]:
+    """A document's metadata and date, which its passages carry for a consumer to filter by."""
+    return dict(sorted(evidence.metadata.items())), document_date(document, evidence)

@@ -9,6 +9,7 @@ from msgspec import Struct, inspect
 from msgspec.structs import astuple
 
 from sameas.core.evidence import Corpus
+from sameas.export.feed import labels_of
 from sameas.graph.enrichment import Passage
 from sameas.graph.hyperedges import Hyperedge
 from sameas.graph.model import Citation, Graph, Redirect, Triple
@@ -43,6 +44,8 @@ class EdgeRecord(Struct, gc=False):
     premises: tuple[Triple, ...]
     confidence: float | None
     id: str
+    first_stated: str | None
+    last_stated: str | None
 
 
 class MentionRecord(Struct, gc=False):
@@ -60,6 +63,7 @@ class DocumentRecord(Struct, gc=False):
     title: str
     metadata: dict[str, str]
     text: str
+    date: str | None
 
 
 class PassageRecord(Struct, gc=False):
@@ -111,7 +115,8 @@ def edges(graph: Graph) -> Iterator[EdgeRecord]:
     for e in sorted(graph.edges, key=lambda edge: edge.triple):
         cited = tuple(Citation(c.document, c.start, c.end, c.sentence) for c in e.evidence)
         support = cited, e.inferred, e.premises, e.confidence
-        yield EdgeRecord(e.source, e.type, e.target, *support, edge_id(e.triple))
+        dates = e.first_stated, e.last_stated
+        yield EdgeRecord(e.source, e.type, e.target, *support, edge_id(e.triple), *dates)
 
 
 def statistics(bm25: Bm25) -> Bm25Statistics:
@@ -131,9 +136,8 @@ def mentions(corpus: Corpus, graph: Graph) -> Iterator[MentionRecord]:
 
 def documents(corpus: Corpus) -> Iterator[DocumentRecord]:
     for id in sorted(corpus):
-        content, record = corpus[id].content, corpus[id].record
-        metadata = dict(sorted((record.cells if record else content.metadata).items()))
-        yield DocumentRecord(id, content.title, metadata, content.text)
+        content, (metadata, date) = corpus[id].content, labels_of(id, corpus[id])
+        yield DocumentRecord(id, content.title, metadata, content.text, date)
 
 
 def passages(passages: Sequence[Passage], bm25: Bm25) -> Iterator[PassageRecord]:

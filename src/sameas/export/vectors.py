@@ -8,6 +8,8 @@ import numpy as np
 from msgspec.structs import asdict
 from numpy.typing import NDArray
 
+from sameas.core.evidence import Corpus
+from sameas.export.feed import labels_of
 from sameas.export.records import DECIMALS
 from sameas.graph.enrichment import Passage
 from sameas.search.bm25 import passage_terms, term_number, weights
@@ -29,9 +31,13 @@ def collection(kinds: Sequence[str], dimensions: int) -> dict[str, object]:
     }
 
 
-def points(passages: Sequence[Passage], vectors: Iterable[object]) -> Iterator[object]:
+def points(
+    corpus: Corpus, passages: Sequence[Passage], vectors: Iterable[object]
+) -> Iterator[object]:
+    labels = {id: labels_of(id, corpus[id]) for id in {passage.document for passage in passages}}
     for passage, vector in zip(passages, vectors, strict=True):
-        payload = asdict(passage)
+        metadata, date = labels[passage.document]
+        payload = asdict(passage) | {"metadata": metadata, "date": date}
         yield {"id": payload.pop("id"), "vector": vector, "payload": payload}
 
 

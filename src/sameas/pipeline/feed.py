@@ -10,6 +10,7 @@ from msgspec.structs import replace
 from sqlalchemy import Connection
 
 from sameas.core.evidence import Corpus
+from sameas.export.feed import labels_of
 from sameas.graph.build import with_evidence
 from sameas.graph.changes import delta
 from sameas.graph.enrichment import enrich
@@ -55,8 +56,9 @@ def _note(
 
 
 def _passages(corpus: Corpus, graph: Graph) -> Iterator[FeedEntry]:
+    labels = {id: labels_of(id, evidence) for id, evidence in corpus.items()}
     for passage in enrich(corpus, graph):
-        row = replace(passage, start=0, end=0), corpus[passage.document].content.metadata
+        row = replace(passage, start=0, end=0), labels[passage.document]
         yield FeedEntry("passage", passage.id, passage.document, row_key(row))
 
 
