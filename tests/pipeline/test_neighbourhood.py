@@ -105,6 +105,26 @@ def test_a_neighbourhood_gives_the_pins_of_the_whole_store(project, decided, see
     assert {Rule.KEY, Rule.TYPE, Rule.SCORE} <= {p.rule for p in decided if isinstance(p, Join)}
 
 
+@pytest.mark.sqlite_file
+@pytest.mark.parametrize("seed", [0, *(pytest.param(n, marks=pytest.mark.slow) for n in (1, 2))])
+def test_names_join_rows_from_a_neighbourhood_as_from_the_whole_store(project, decided, seed):
+    rng, store, corpus = random.Random(seed), project.store, {}
+    for step in range(16):
+        if step % 6 == 0:
+            column, names = f"vat {'abc'[step // 6]}", [any_name(rng) for _ in range(6)]
+            rows = [
+                {"name": name, "type": rng.choice([type, ""]), column: f"GB{rng.randrange(10**9)}"}
+                for name, type in names
+            ]
+            store.resolve(rows, source=column[-1])
+        else:
+            corpus[str(step)] = any_document(rng)
+            put(store, corpus, whole=True)
+            store.questions(floor=1)
+    assert Rule.ACROSS in {pin.rule for pin in decided if isinstance(pin, Join)}
+    assert store.verify().identical
+
+
 def test_the_stored_index_scores_as_one_in_memory_where_terms_and_uses_are_many(project):
     given = ["".join(letters).title() + "a" for letters in product("bdkmr", "aeiou", "lnst", "ov")]
     names = [(f"{first} Okoro", "person") for first in given]

@@ -7,13 +7,14 @@ from msgspec import Struct
 from sqlalchemy import Connection
 
 from sameas.core.evidence import Name
-from sameas.core.scope import is_row
+from sameas.core.scope import is_row, source_of
 from sameas.graph.model import Entity, Ref
 from sameas.ledger.entries import Join, Reason, Rule, Same
 from sameas.ledger.groups import shortest_path
 from sameas.ledger.naming import name_mentions
 from sameas.ledger.overlay import Overlay
 from sameas.ledger.state import Ledger
+from sameas.matching.across.namesakes import by_name, core_key
 from sameas.matching.keys import key
 from sameas.matching.matcher import Matcher
 from sameas.matching.records import find_tables
@@ -78,6 +79,18 @@ def _obstacles(one: Entity, other: Entity, start: Name, end: Name) -> Iterator[S
     elif key(start.spelling) == key(end.spelling) and not (start.scope or end.scope):
         why = "the keys are equal, but the name has several readings, or both entities existed"
         yield Step(start, end, Rule.KEY, None, (Reason("key", why),))
+    elif _are_namesakes_in_two_sources(start, end):
+        why = by_name(start, end, rivals=0, of_people=False).doubt or (
+            "one name in two sources, but their columns differ, it fits several entities, "
+            "it is a person's, or both entities existed"
+        )
+        yield Step(start, end, Rule.ACROSS, None, (Reason("name", why),))
+
+
+def _are_namesakes_in_two_sources(start: Name, end: Name) -> bool:
+    has_a_row = is_row(start.scope) or is_row(end.scope)
+    is_across = has_a_row and source_of(start.scope) != source_of(end.scope)
+    return is_across and bool(start.spelling) and core_key(start.spelling) == core_key(end.spelling)
 
 
 def _score(tx: Connection, start: Name, end: Name) -> Iterator[Step]:
@@ -85,7 +98,7 @@ def _score(tx: Connection, start: Name, end: Name) -> Iterator[Step]:
     matcher = _table_matcher(tx, start, end) if is_row(start.scope) and is_row(end.scope) else None
     if matcher is None:
         start, end, index = start.unscoped(), end.unscoped(), stored_index(tx)
-        if start == end or start.tenant != end.tenant:
+        if start == end or start.tenant != end.tenant or not (start.spelling and end.spelling):
             return
         index.names(start.tenant).add((start, end))
         matcher = index.matcher(start.tenant)

@@ -26,6 +26,7 @@ class Rule(StrEnum):
     JUDGE = "judge"
     LINK = "link"
     SCORE = "score"
+    ACROSS = "across sources"
 
 
 class Reason(Struct, frozen=True, omit_defaults=True, gc=False):

@@ -6,10 +6,12 @@ from itertools import chain
 from typing import Protocol
 
 from sameas.core.evidence import Corpus, Name
-from sameas.ledger.entries import Ignore, Join, Retype, Rule, is_link
+from sameas.core.scope import is_row
+from sameas.ledger.entries import Founding, Ignore, Join, Retype, Rule, is_link
 from sameas.ledger.naming import Naming, name_mentions
 from sameas.ledger.overlay import Overlay
 from sameas.ledger.state import Ledger, Pins
+from sameas.matching.across.joining import AcrossSources
 from sameas.matching.anchors import Anchors
 from sameas.matching.clustering import Clustering, Traits
 from sameas.matching.decision_records import DecisionRecords
@@ -89,17 +91,22 @@ def extend(
     scoring = matchers(mentioned, tables, index, doubts=needs_doubts)
     scored = [(matcher, matcher.matches(names)) for matcher, names in scoring]
     anchors = Anchors(corpus, naming, index, mentioned)
+    has_new_rows = any(row not in old for table in tables for row in table.rows)
+    across = AcrossSources(mentioned, counts, tables if has_new_rows else (), index.usage)
     known = old
     if nearby:
         matched = (m for _, its in scored for m in its if m.sure or needs_doubts)
-        ledger = nearby.widen(anchors.names.union(*((m.left, m.right) for m in matched)))
+        ledger = nearby.widen(
+            anchors.names.union(across.rows, *((m.left, m.right) for m in matched))
+        )
         known = {**ledger.pins, **old}
         pins = {**known, **pins}
 
     overlay = Overlay(naming.over(pins), ledger)
     groups = overlay.groups
     alike = Overlay(overlay.joins, Ledger()).groups if ledger.sames else groups
-    clustering = Clustering(groups, _traits(known, new, tables, ledger), alike)
+    traits = _traits(known, new, tables, ledger, has_new_rows=has_new_rows)
+    clustering = Clustering(groups, traits, alike)
     joins = [join for join in renamed if clustering.join(join.name, join.through)]
     joins += join_equal_keys(clustering, old, ranked)
     joins += records.join(clustering, new, old)
@@ -115,6 +122,8 @@ def extend(
         matches += found if needs_doubts else ()
     linked = {n for n in anchors.names if (n in known or n in mentioned) and n not in ignored}
     joins += anchors.join(clustering, linked)
+    joins += across.join(clustering, pins, ignored)
+    matches += across.doubts if needs_doubts else ()
     joins += join_judged(clustering, matches, ledger.judgements)
 
     # A name that only a verdict knows stays unpinned until something in the corpus bears it.
@@ -144,7 +153,12 @@ def _unpinned(naming: Naming, pins: Pins, spoken_of: Collection[Name]) -> set[Na
 
 
 def _traits(
-    old: Pins, new: Collection[Name], tables: Sequence[RecordTable], ledger: Ledger
+    old: Pins,
+    new: Collection[Name],
+    tables: Sequence[RecordTable],
+    ledger: Ledger,
+    *,
+    has_new_rows: bool,
 ) -> Callable[[Name], Iterator[Traits]]:
     retyped: defaultdict[Name, list[str]] = defaultdict(list)
     for retype in ledger.of_kind(Retype):
@@ -154,7 +168,11 @@ def _traits(
     def of(name: Name) -> Iterator[Traits]:
         if (pin := old.get(name)) and not is_link(pin):
             stray = isinstance(pin, Join) and pin.rule is Rule.TYPE and bool(name.scope)
-            yield Traits.of("" if stray else name.type, exists=True)
+            type = "" if stray else name.type
+            # A neighbourhood has only some of an entity's rows, but always the one that founded it.
+            if is_row(name.scope) and not has_new_rows:
+                type = pin.type if isinstance(pin, Founding) else ""
+            yield Traits.of(type, exists=True)
         elif name in new:
             yield Traits.of(name.type, exists=False)
         for type in retyped.get(name, ()):

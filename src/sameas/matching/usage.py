@@ -16,6 +16,7 @@ from msgspec import json
 
 from sameas.core.evidence import Corpus, Evidence, Name
 from sameas.core.hashing import hash63
+from sameas.matching.across.namesakes import core_key
 from sameas.matching.keys import key
 from sameas.matching.link_targets import anchors_in
 from sameas.matching.names.descriptions import acronym_in, describe
@@ -47,6 +48,8 @@ class Topic(IntEnum):
     """The name that is the value is all the words of a link to the target."""
     CITED = 7
     """The document whose id is the value has a decision record's label."""
+    ROW = 8
+    """A row has the core key. The value is its name, and whether that has a person's parts."""
 
 
 class Use(NamedTuple):
@@ -70,7 +73,8 @@ class Usage(ABC):
 
     def of(self, topic: Topic, subjects: Iterable[str]) -> dict[str, list[Use]]:
         """A sample of the uses of each subject that has any."""
-        if not self.has_uses:
+        subjects = list(subjects)
+        if not (subjects and self.has_uses):
             return {}
         terms = {term(topic, subject): subject for subject in subjects}
         found = self.sample(terms)
@@ -145,6 +149,9 @@ def _uses(
         yield from ((Topic.GUESSED, key(n.spelling), n.type if has_a_vote(n) else "") for n in own)
         cited = filter(None, (split_record_name(name.spelling) for name in set(names)))
         yield from ((Topic.CITED, str(label), document) for label, _ in cited)
+    if evidence.record and names[0].spelling:
+        row = names[0].within(evidence.scope_as(document)), bool(evidence.record.rules.name_parts)
+        yield Topic.ROW, core_key(names[0].spelling), json.encode(row).decode()
     if not is_prose(evidence) or evidence.record:
         return
     nouns = set(filter(str.islower, _AFTER_ARTICLE.findall(evidence.content.text)))

@@ -8,7 +8,7 @@ from sqlalchemy import Connection
 from sameas.core.evidence import Corpus, Name
 from sameas.core.settings import Settings
 from sameas.graph.model import Member
-from sameas.ledger.entries import Entry, Founding, Pin, Redecided, names_in
+from sameas.ledger.entries import Entry, Founding, Join, Pin, Redecided, names_in
 from sameas.ledger.ids import entity_id, ids_given
 from sameas.ledger.state import Ledger
 from sameas.matching.decide import Decision, decide, decide_nearby
@@ -77,7 +77,10 @@ class Neighbourhood:
             # A link follows from its document, so those of the documents at hand are made again.
             pins = (m.own_pin if m.name.scope in self._scopes else m.pin for m in members.values())
             ledger.pins = {pin.name: pin for pin in pins if pin} | self._brought
-            more = {member.name for member in self._equals_and_rivals(ledger)} - self._names
+            more = {member.name for member in self._equals_and_rivals(ledger)}
+            # A name may have joined its entity through a row.
+            more.update(pin.through for pin in ledger.pins.values() if isinstance(pin, Join))
+            more -= self._names
             if not more:
                 return ledger
             self._names |= more

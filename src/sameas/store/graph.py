@@ -21,7 +21,7 @@ from sameas.graph.model import (
     Statement,
     Triple,
 )
-from sameas.ledger.entries import Join
+from sameas.ledger.entries import Join, Pin
 from sameas.matching.keys import key
 from sameas.store import tables
 from sameas.store.sql import (
@@ -174,6 +174,15 @@ class EdgeIndex(NamedTuple):
 
 def members_by_name(tx: Connection, names: Iterable[Name]) -> dict[Name, Member]:
     return {member.name: member for member in MEMBERS.about(tx, names)}
+
+
+def pins_above(tx: Connection, names: Iterable[Name]) -> dict[Name, Pin]:
+    """The pins that lead from these names to their entities' first names."""
+    pins, wanted = dict[Name, Pin](), set(names)
+    while found := {m.name: m.pin for m in MEMBERS.about(tx, wanted) if m.pin}:
+        pins |= found
+        wanted = {pin.through for pin in found.values() if isinstance(pin, Join)} - pins.keys()
+    return pins
 
 
 def members_through(tx: Connection, names: Iterable[Name]) -> list[Member]:

@@ -21,6 +21,9 @@ from sameas.core.scope import source_of
 from sameas.core.versions import QUESTIONS
 from sameas.graph.changes import Touched
 from sameas.ledger.entries import is_link
+from sameas.matching.across.names import indexed_rows
+from sameas.matching.across.namesakes import core_key
+from sameas.matching.questions.across import between_names_and_rows, between_tables
 from sameas.matching.questions.blocking import LARGEST_BLOCK, BlockKey, blocking_keys
 from sameas.matching.questions.candidates import Candidate
 from sameas.matching.questions.nearest import SHARDS, Nearest, by_cosine, cosine, reindex
@@ -29,10 +32,11 @@ from sameas.matching.questions.rows import row_candidates
 from sameas.matching.questions.summaries import Summary
 from sameas.pipeline.corpus import typed_corpus
 from sameas.pipeline.garbage_collection import collector_paused
+from sameas.pipeline.neighbourhood import stored_index
 from sameas.store import tables
 from sameas.store.database import Database
 from sameas.store.documents import load_in_graph
-from sameas.store.graph import MEMBERS
+from sameas.store.graph import MEMBERS, pins_above
 from sameas.store.history import latest_version, touched_since, try_writing
 from sameas.store.questions import (
     BufferedTable,
@@ -91,6 +95,8 @@ class QuestionIndex:
         with collector_paused():
             self._update_names(touched)
             row_sources = self._update_rows(was, touched)
+            if row_sources:
+                self._update_names_of_rows()
             now = _State(recipe, self.floor, self._version.number, self._version.basis, row_sources)
             self._new.sort()
             if not anew:
@@ -196,9 +202,21 @@ class QuestionIndex:
         pins = {m.name: m.pin for m in members if m.pin and not is_link(m.pin)}
         self._outdated.add(_ROWS)
         self._new += (StoredQuestion.of(_ROWS, _ROWS, c) for c in row_candidates(rows, pins))
+        self._new += (StoredQuestion.of(_ROWS, _ROWS, c) for c in between_tables(rows, pins))
         return frozenset(
             source_of(place) for id, e in rows.items() for place in (id, e.scope_as(id))
         )
+
+    def _update_names_of_rows(self) -> None:
+        """Pair the changed entities' names with rows, or all names if the rows have changed."""
+        every = _ROWS in self._outdated
+        summaries = self.summaries.all() if every else self.summaries.load(self._outdated)
+        names = [name for summary in summaries.values() for name in summary.names]
+        rows = indexed_rows(stored_index(self._tx).usage, names) if names else {}
+        borne = (name for name in names if core_key(name.spelling) in rows)
+        pins = pins_above(self._tx, chain(borne, *rows.values()))
+        for id, candidate in between_names_and_rows(summaries, rows, pins):
+            self._new.append(StoredQuestion.of(id, _ROWS, candidate))
 
     def _save(self, was: _State, now: _State, tx: Connection) -> None:
         if _state_in(tx) != was:  # Another reader came first.

@@ -9,6 +9,7 @@ from typing import NamedTuple
 from sameas.core.errors import SameasError
 from sameas.core.evidence import UNTYPED
 from sameas.matching.keys import fold
+from sameas.matching.names.given_names import nicknames_of
 from sameas.matching.names.parts import take_apart
 from sameas.sources.table.formats import Table, vocabulary
 from sameas.sources.table.formats.headings import listed
@@ -226,17 +227,9 @@ def _looks_like_a_name(cell: str) -> bool:
 
 
 def _is_a_given_name(word: str) -> bool:
-    return fold(word) in _given_names()
+    return bool(nicknames_of(fold(word)))
 
 
 def _is_a_person_or_firm(cell: str) -> bool:
     parts = take_apart(cell, UNTYPED)
     return bool(parts.legal_forms) or (len(parts.core) > 1 and _is_a_given_name(parts.core[0]))
-
-
-@cache
-def _given_names() -> frozenset[str]:
-    from nicknames import NickNamer
-
-    known = NickNamer().nickname_lookup
-    return frozenset(known).union(*known.values())

@@ -1,0 +1,1 @@
+"""Matching across sources: rows with those of other tables, and with names in documents."""
