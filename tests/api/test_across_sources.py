@@ -167,13 +167,8 @@ def test_purging_the_row_that_named_an_entity_leaves_the_document_its_entity(pro
 def test_a_document_beside_a_table_costs_the_same_whatever_its_size(tmp_path):
     def cost(size):
         project = Project(tmp_path / str(size))
-        row = ids(
-            project,
-            firms(size)
-            + [{**firms(1)[0], "name": "Weir Ltd", "phone": "0190 44512", "street": "2 Quay St"}],
-            "crm",
-        )[-1]
-        project.ingest(first="[Ida Roe|person] wrote.")
+        weir = {"name": "Weir Ltd", "phone": "0190 44512", "street": "2 Quay St"}
+        row = ids(project, [*firms(size), weir], "crm")[-1]
         asked(project)
         with counting_steps() as steps:
             project.ingest(note="[Weir|organisation] grew.")

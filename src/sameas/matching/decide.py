@@ -1,5 +1,6 @@
 """`decide(evidence, ledger) -> new pins`: for a whole corpus, or for a change's neighbourhood."""
 
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from itertools import zip_longest
 
@@ -7,7 +8,7 @@ from msgspec.structs import replace
 
 from sameas.core.evidence import Corpus, Name
 from sameas.core.settings import Policy
-from sameas.ledger.entries import Endings, Founding, Join, Pin
+from sameas.ledger.entries import Alternations, Endings, Founding, Join, Pin
 from sameas.ledger.naming import name_mentions
 from sameas.ledger.state import Ledger, Pins
 from sameas.matching.index import Index
@@ -47,17 +48,12 @@ def decide(
     alternations, learned = ledger.alternations if old else (), list[Endings]()
     if _may_change_endings(arriving, pinned, ledger):
         alternations = find_alternations(n for its in prose.values() for n in its.names())
-        is_first = arriving and _lacks_endings(ledger, pinned + len(arriving))
-        if is_first or alternations != ledger.alternations:
-            learned.append(Endings(alternations))
+        learned = _line_of_endings(alternations, arriving, pinned, ledger)
     index = Index.of(corpus, old, alternations, weights)
     pins, open_pairs = extend(old, corpus, ledger, index, doubts=doubts)
     match policy:
         case Policy.PINNED:
-            new = _added(pins, old)
-            if mark := _mark_of_new_guesser(new, corpus, ledger):
-                pins = {**pins, mark.name: mark}
-                new = [pins[pin.name] for pin in new]
+            pins, new = _with_new_guesser_marked(pins, corpus, ledger)
         case Policy.PREFERRED:
             pins = prefer_oldest(pins, ledger.foundings)
             new = changed_pins(pins, ledger.pins)
@@ -68,22 +64,35 @@ def decide(
 
 
 def decide_nearby(
-    corpus: Corpus, ledger: Ledger, index: Index, nearby: Nearby, pinned: int, *, doubts: bool
+    corpus: Corpus,
+    ledger: Ledger,
+    index: Index,
+    nearby: Nearby,
+    pinned: int,
+    names_in_prose: Callable[[], Iterable[Name]],
+    *,
+    doubts: bool,
 ) -> Decision | None:
     """The new pins of `decide` under the pinned policy, from a neighbourhood alone.
 
     `pinned` counts the store's names that have no scope. None is for a change on which the whole
     corpus has a bearing: new rows of a table, whose model is fitted to all of them, new guesses
-    at known names' types, or new endings.
+    at known names' types, or new endings. `names_in_prose` gives those of the whole store, and is
+    called only when the endings are due to be learned again.
     """
     arriving = _arriving(corpus, ledger.pins, ledger)
     prose = {name for id, names in arriving.items() if is_prose(corpus[id]) for name in names}
-    if any(
-        corpus[id].record or is_guessed_afresh(corpus[id], ledger.guesser) for id in arriving
-    ) or (prose and _may_change_endings(prose, pinned, ledger)):
+    found = [corpus[id] for id in arriving]
+    if any(e.record or (pinned and is_guessed_afresh(e, ledger.guesser)) for e in found):
         return None
+    learned: list[Endings] = []
+    if prose and _may_change_endings(prose, pinned, ledger):
+        if find_alternations(names_in_prose()) != ledger.alternations:
+            return None
+        learned = _line_of_endings(ledger.alternations, prose, pinned, ledger)
     pins, open_pairs = extend(ledger.pins, corpus, ledger, index, nearby, doubts=doubts)
-    return Decision(pins, [*_added(pins, ledger.pins)], [], index, open_pairs)
+    pins, new = _with_new_guesser_marked(pins, corpus, ledger)
+    return Decision(pins, [*learned, *new], [], index, open_pairs)
 
 
 def _arriving(corpus: Corpus, old: Pins, ledger: Ledger) -> dict[str, set[Name]]:
@@ -102,6 +111,13 @@ def _may_change_endings(new: set[Name], pinned: int, ledger: Ledger) -> bool:
     return is_due or (not ledger.alternations and bool(find_alternations(new)))
 
 
+def _line_of_endings(
+    alternations: Alternations, arriving: set[Name], pinned: int, ledger: Ledger
+) -> list[Endings]:
+    is_first = arriving and _lacks_endings(ledger, pinned + len(arriving))
+    return [Endings(alternations)] if is_first or alternations != ledger.alternations else []
+
+
 def _lacks_endings(ledger: Ledger, names: int) -> bool:
     """A ledger of format 0.1.0 has no such line, however much its names inflect."""
     return not ledger.has_endings and names >= _FEWEST
@@ -111,8 +127,12 @@ def _added(pins: Pins, old: Pins) -> list[Pin]:
     return [pin for pin, was in zip_longest(pins.values(), old.values()) if pin is not was]
 
 
-def _mark_of_new_guesser(new: list[Pin], corpus: Corpus, ledger: Ledger) -> Founding | None:
+def _with_new_guesser_marked(pins: Pins, corpus: Corpus, ledger: Ledger) -> tuple[Pins, list[Pin]]:
+    """All the pins, and the new ones. The last founding says so if another extractor guessed."""
+    new = _added(pins, ledger.pins)
     last = next((pin for pin in reversed(new) if isinstance(pin, Founding)), None)
     others = {id: e for id, e in corpus.items() if e.guesser not in ("", ledger.guesser)}
     guesser = guesser_of({id: others[id] for id in _arriving(others, ledger.pins, ledger)})
-    return replace(last, guesser=guesser) if last and guesser else None
+    if last and guesser:
+        pins = {**pins, last.name: replace(last, guesser=guesser)}
+    return pins, [pins[pin.name] for pin in new]

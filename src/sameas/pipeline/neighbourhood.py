@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence, Set
 from dataclasses import replace
+from functools import partial
 
 from sqlalchemy import Connection
 
@@ -16,7 +17,7 @@ from sameas.matching.index import Index, label_id
 from sameas.matching.names.endings import Stemmer
 from sameas.matching.record_names import Label, split_record_name
 from sameas.matching.usage import Topic, term
-from sameas.pipeline.corpus import typed_corpus
+from sameas.pipeline.corpus import names_in_prose, typed_corpus
 from sameas.pipeline.find import around
 from sameas.store.graph import ALL_MENTIONS, MEMBERS, SHARED_MEMBERS, index_key, members_by_name
 from sameas.store.history import latest_version
@@ -66,7 +67,10 @@ class Neighbourhood:
         state, ledger = load_state(self._tx) or IndexState(), self.ledger
         ledger.guesser, ledger.alternations = state.guesser, index.stem.alternations
         ledger.has_endings = has_endings(self._tx)
-        return decide_nearby(self.corpus, ledger, index, self, state.pinned, doubts=doubts)
+        in_prose = partial(names_in_prose, self._tx)
+        return decide_nearby(
+            self.corpus, ledger, index, self, state.pinned, in_prose, doubts=doubts
+        )
 
     def _load(self) -> Ledger:
         while True:
@@ -151,7 +155,7 @@ def pin_change(tx: Connection, documents: Set[str], entries: Sequence[Entry]) ->
         names = [pin.name for pin in pins if not pin.name.scope]
         append_entries(tx, decision.new)
         decision.index.add(names)
-        save_index(tx, decision.index, state.guesser, state.pinned + len(names))
+        save_index(tx, decision.index, _guesser(decision, state.guesser), state.pinned + len(names))
     return [pin for pin in decision.new if isinstance(pin, Pin)]
 
 
@@ -160,11 +164,15 @@ def pin_all(tx: Connection, corpus: Corpus, ledger: Ledger, settings: Settings) 
     decision = decide(corpus, ledger, settings.policy, settings.weights)
     append_entries(tx, decision.new)
     decision.index.add(decision.pins)
-    marks = (pin.guesser for pin in decision.new if isinstance(pin, Founding) and pin.guesser)
     pinned = sum(not name.scope for name in decision.pins)
-    save_index(tx, decision.index, next(marks, ledger.guesser), pinned)
+    save_index(tx, decision.index, _guesser(decision, ledger.guesser), pinned)
     # The build that follows needs the room.
     return replace(decision, index=Index.of({}, ()))
+
+
+def _guesser(decision: Decision, last: str) -> str:
+    marks = (pin.guesser for pin in decision.new if isinstance(pin, Founding) and pin.guesser)
+    return next(marks, last)
 
 
 def _labels_of(names: Iterable[Name]) -> set[Label]:

@@ -123,6 +123,13 @@ def any_document(tx: Connection, sources: Collection[str]) -> Document | None:
     return None if row is None else Document._make(row)
 
 
+def holds_records(tx: Connection, source: str) -> bool:
+    """Either all of a source's documents are records, or none is."""
+    documents = tables.documents.c
+    key = tx.scalar(select(documents.evidence_key).where(documents.source == source).limit(1))
+    return key is not None and load_evidence(tx, key).record is not None
+
+
 def count_documents(tx: Connection, source: str) -> int:
     return tx.scalar(select(func.count()).where(tables.documents.c.source == source)) or 0
 
