@@ -164,11 +164,14 @@ def test_purging_the_row_that_named_an_entity_leaves_the_document_its_entity(pro
     assert project.store.verify().identical
 
 
-def test_a_document_beside_a_table_costs_the_same_whatever_its_size(tmp_path):
+def test_a_document_beside_a_table_costs_the_same_whatever_its_size(tmp_path, monkeypatch):
+    monkeypatch.setattr("sameas.api.review.questions._FEW_ENTITIES", 0)
+
     def cost(size):
         project = Project(tmp_path / str(size))
         weir = {"name": "Weir Ltd", "phone": "0190 44512", "street": "2 Quay St"}
         row = ids(project, [*firms(size), weir], "crm")[-1]
+        project.ingest(first="The store takes up the extractor, which is a new setting.")
         asked(project)
         with counting_steps() as steps:
             project.ingest(note="[Weir|organisation] grew.")

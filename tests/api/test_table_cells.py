@@ -123,3 +123,17 @@ def test_in_place_a_guess_is_never_converted(project):
     assert file.read_bytes() == POLISH.encode("cp1250")
     project.store.resolve(file, out=file, encoding="cp1250")
     assert all(word in file.read_text("utf-8") for word in ("肉屋", "Łódź"))
+
+
+@pytest.mark.parametrize("at_first", [True, False])
+def test_a_heading_is_redacted_like_a_cell(project, at_first):
+    heading, wanted = "Phone given to ida@example.org", {"redact": ["emails"]}
+    phones = {"Jo Poe": "01632 960441", "Jo Poe ": "01632960441", "Al Roe": "01632 960872"}
+    rows = [{"name": name, heading: phone} for name, phone in phones.items()]
+    for options in [wanted] if at_first else [{}, wanted]:
+        resolved, report = project.store.resolve(rows, match_on=[heading], **options)
+    assert resolved[0]["entity_id"] == resolved[1]["entity_id"]
+    assert heading in resolved[0].keys() & {role.column for role in report.columns}
+    stored = [project.ledger().read_bytes(), *project.export().values()]
+    assert not any(b"ida@example" in data for data in stored)
+    assert project.store.verify().identical

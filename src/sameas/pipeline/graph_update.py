@@ -59,7 +59,8 @@ def updated_rows(tx: Connection, documents: Set[str], lines: Sequence[Entry]) ->
         in_force = Ledger(load_entries(tx)).pins
         pins |= {name: in_force[name] for name in redecided if name in in_force}
         names.update(name for pin in pins.values() for name in names_in(pin))
-    documents = documents | documents_spoken_of(tx, [*pins.values()])
+    # A row is not changed by a name that joins it.
+    documents = documents | documents_spoken_of(tx, [p for p in pins.values() if p.name.scope])
     declared = Declarations.of(schema_in(tx))
     while True:
         old, new, ledger = _build_part(tx, documents, names, pins, declared)

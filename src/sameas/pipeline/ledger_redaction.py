@@ -2,7 +2,7 @@
 
 import tomllib
 from collections.abc import Callable, Collection, Sequence
-from functools import cache, partial
+from functools import cache, lru_cache, partial
 from typing import Any, cast
 
 from msgspec.structs import replace
@@ -15,6 +15,7 @@ from sameas.ledger.entries import (
     FrozenSchema,
     Join,
     Line,
+    Reason,
     Redecided,
     Reject,
     Rename,
@@ -45,9 +46,20 @@ def redacted_entry(entry: Line, kinds: Collection[Redaction]) -> Line:
     renamed = with_names(entry, clean)
     if isinstance(renamed, Join) and renamed != entry:
         renamed = replace(renamed, reasons=ERASED_REASONS)  # They quote parts of the names.
+    elif isinstance(renamed, Join) and renamed.name.scope:
+        headed = (_redacted_reason(reason, frozenset(kinds)) for reason in renamed.reasons)
+        renamed = replace(renamed, reasons=tuple(headed))
     renamed = with_scopes(renamed, partial(pseudonymised_id, kinds=kinds))
     note, by = (partial(change, kinds=kinds) for change in (redact_text, pseudonymised))
     return with_signature(renamed, note=note, by=by)
+
+
+def _redacted_reason(reason: Reason, kinds: frozenset[Redaction]) -> Reason:
+    """The reasons of a row's join quote the headings of its columns."""
+    return Reason(_clean(reason.feature, kinds), _clean(reason.why, kinds), reason.weight)
+
+
+_clean = lru_cache(maxsize=1 << 12)(pseudonymised)
 
 
 def less_erased(tx: Connection, theirs: Sequence[Entry], ours: Sequence[Entry]) -> list[Entry]:

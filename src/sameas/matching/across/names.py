@@ -37,7 +37,7 @@ def with_rows(
 ) -> Iterator[Pairing]:
     """Each name with one row of each entity that bears it, its own entity included."""
     for name in names:
-        its = {} if name.tenant else rows.get(core_key(name.spelling), {})
+        its: Mapping[Name, bool] = {} if name.tenant else rows.get(core_key(name.spelling), {})
         fitting = [row for row in its if row not in bare and not veto(name, row)]
         fitting.sort(key=lambda row: (key(row.spelling) != key(name.spelling), row), reverse=True)
         best = sorted({handle(row): row for row in fitting}.values())

@@ -98,7 +98,9 @@ def as_records(
         if not id or uses[id] > 1:
             id = content_id(mention, cells | {"#": id})
             copies[id] += 1
-            if copies[id] > 1 and (cells.get(rules.unique_within) or not mention.spelling):
+            if copies[id] > 1 and (
+                cells.get(row.record.rules.unique_within) or not mention.spelling
+            ):
                 id = content_id(mention, cells | {"#": f"{id} {copies[id]}"})
         result.documents[id] = row
         result.places.append((id, mention))

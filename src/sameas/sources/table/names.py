@@ -73,7 +73,7 @@ def find_names(table: Table, free: Sequence[str]) -> NameColumns:
     headed = list(_by_heading(headings, cells))
     usual = table.find_column("name")
     is_placed = any(usual in found.columns for found in headed)
-    if usual in free and not is_placed and (any(cells[usual]) or not headed):
+    if usual and usual in free and not is_placed and (any(cells[usual]) or not headed):
         headed.insert(0, _Candidate((usual,), _OWN, _BY_HEADING))
     candidates = headed or list(_by_look(table, cells))
     if not candidates:

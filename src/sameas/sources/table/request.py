@@ -14,6 +14,7 @@ from sameas.sources.table.columns import Named, layout_of, rules_of
 from sameas.sources.table.evidence import TableEvidence, as_mentions, as_records
 from sameas.sources.table.formats import Table
 from sameas.sources.table.formats.headings import listed
+from sameas.text.pseudonyms import pseudonymised
 
 
 class ColumnRole(Struct, frozen=True):
@@ -60,7 +61,10 @@ class TableRequest:
             naming = name_mentions(rows.documents, {}, Ledger())
             for found in records.find_tables(rows.documents, naming):
                 if not (found.names_only and layout.doc and name.columns):
-                    judged = (ColumnRole(c, *its) for c, its in found.roles.items() if c in others)
+                    judged = (
+                        ColumnRole(c, *found.roles[pseudonymised(c, redact)])
+                        for c in sorted(others)
+                    )
                     return rows, [*roles, *map(self._with_its_use_as_name, judged)]
         why = "the rows are mentions in documents"
         roles += (ColumnRole(column, records.Kind.IGNORED, why) for column in others)

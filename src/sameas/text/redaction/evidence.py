@@ -5,10 +5,11 @@ applied to what is stored, when redaction tightens, and both ways give the same 
 """
 
 from collections.abc import Collection, Iterable, Iterator, Sequence
+from functools import lru_cache
 
 from msgspec.structs import replace
 
-from sameas.core.evidence import Evidence, Mention, Record, Span
+from sameas.core.evidence import ColumnRules, Evidence, Mention, Record, Span
 from sameas.core.settings import Redaction
 from sameas.text.pseudonyms import PSEUDONYM, pseudonymised
 from sameas.text.redaction import MARKER, redact, redact_field, redact_text, redacted_spans
@@ -113,8 +114,27 @@ def _only_in_secrets(names: Iterable[str], evidence: Evidence, masked: Masked) -
 
 def _redacted_record(record: Record, kinds: Kinds) -> Record:
     """A cell that was all secret is empty, so that two such cells do not agree."""
-    cells = ((column, redact_field(column, cell, kinds)) for column, cell in record.cells.items())
-    return replace(record, cells={column: "" if cell == MARKER else cell for column, cell in cells})
+    cells = (redact_field(column, cell, kinds) for column, cell in record.cells.items())
+    headings, rules = _redacted_headings(tuple(record.cells), record.rules, frozenset(kinds))
+    kept = ("" if cell == MARKER else cell for cell in cells)
+    # JSON leaves out the default rules, but not a copy of them, and digests would differ.
+    rules = record.rules if rules == record.rules else rules
+    return Record(dict(zip(headings, kept, strict=True)), rules)
+
+
+@lru_cache(maxsize=64)
+def _redacted_headings(
+    headings: tuple[str, ...], rules: ColumnRules, kinds: frozenset[Redaction]
+) -> tuple[tuple[str, ...], ColumnRules]:
+    def clean(columns: Iterable[str]) -> tuple[str, ...]:
+        return tuple(pseudonymised(column, kinds) for column in columns)
+
+    return clean(headings), ColumnRules(
+        clean(rules.match_on),
+        clean(rules.ignore),
+        pseudonymised(rules.unique_within, kinds),
+        clean(rules.name_parts),
+    )
 
 
 def _relocated(evidence: Evidence, masked: Masked) -> Evidence:
