@@ -22,7 +22,7 @@ _IDENTIFIER = re.compile(
     re.VERBOSE | re.ASCII,
 )
 _KEBAB_CASE = re.compile(r"[a-z\d]+(?:-[a-z\d]+)+")
-_PASCAL_CASE = re.compile(r"[A-Z]+[a-z\d]+(?:[A-Z]+[a-z\d]*)+|[A-Z]{2,}[a-z]{2,}")
+_PASCAL_CASE = re.compile(r"[A-Z]+[a-z\d]+[A-Z][A-Za-z\d]*|[A-Z]{2,}[a-z]{2,}")
 _SIGN_OF_CODE = re.compile(r"[./_:][\w.]|--|[a-z][A-Z]")
 _ALTERNATIVES = re.compile(r"(?<!\S)[a-z]+/[a-z]+(?!\S)")  # and/or
 _BOUND = PARTICLES | word_set("co ex re non pre post anti sub self over up off offs out")
