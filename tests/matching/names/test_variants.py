@@ -168,6 +168,9 @@ CODE = groups("""
     parseConfigFile | parseConfigFiles
     OrderService | OrderServices
     OrderHistoryService | OrderHistoryServiceImpl
+    Checkout | CheckoutLatencyHigh
+    Harvester | tarn-harvester
+    Rotate_Key | Rotate_Keys
     billing-worker | billing-workers
     order-sync-service | order-sync-service-canary
     order-sync-service | legacy-order-sync-service
@@ -263,6 +266,8 @@ def test_what_only_looks_opposed_may_still_be_asked(left, right):
     ("Iker Ortega y Salas", "Iker Ortega"),
     ("non-linear optics", "nonlinear optic"),
     ("Jekaterinburg Arena", "Yekaterinburg Arena"),
+    ("ASP.NET Core Identity", "Core Identity"),
+    ("tarn-release-tool", "TRT"),
     ("St.Ives Trust", "St Ives Trust Ltd"),
 ])  # fmt: skip
 def test_ordinary_variants_meet_no_objection(left, right):

@@ -22,9 +22,10 @@ _IDENTIFIER = re.compile(
     re.VERBOSE | re.ASCII,
 )
 _KEBAB_CASE = re.compile(r"[a-z\d]+(?:-[a-z\d]+)+")
-_PASCAL_CASE = re.compile(r"[A-Z]+[a-z\d]+[A-Z][A-Za-z\d]*|[A-Z]{2,}[a-z]{2,}")
+_PASCAL_CASE = re.compile(r"[A-Z]+[a-z\d]+_?[A-Z]\w*|[A-Z]{2,}[a-z]{2,}")
 _SIGN_OF_CODE = re.compile(r"[./_:][\w.]|--|[a-z][A-Z]")
-_ALTERNATIVES = re.compile(r"(?<!\S)[a-z]+/[a-z]+(?!\S)")  # and/or
+_PROSE = re.compile(r"(?<!\S)(?:[a-z]+/[a-z]+|[A-Z]+\.[A-Z]+)(?!\S)")
+"""Among other words, these are no code: and/or, ASP.NET."""
 _BOUND = PARTICLES | word_set("co ex re non pre post anti sub self over up off offs out")
 _AROUND = "`'\"()[],;"
 
@@ -33,7 +34,7 @@ def codes_in(spelling: str) -> list[str]:
     """The words of a name that are surely code."""
     if not _SIGN_OF_CODE.search(spelling):
         return [spelling] if spelling.count("-") > 1 and is_slug(spelling) else []
-    text = _ALTERNATIVES.sub(" ", spelling) if " " in spelling else spelling
+    text = _PROSE.sub(" ", spelling) if " " in spelling else spelling
     words = (word.strip(_AROUND) for word in text.split())
     return [word for word in words if _ADDRESS.fullmatch(word) or _IDENTIFIER.fullmatch(word)]
 
@@ -43,10 +44,17 @@ def is_code(spelling: str) -> bool:
 
 
 def may_both_be_code(left: str, right: str) -> bool:
-    """Alone, OrderService could be a brand and billing-worker a word. Two alike are likely code."""
+    """Alone, OrderService could be a brand and billing-worker a word. Two alike are likely code.
+
+    So is one of them beside a part of itself: Order, worker.
+    """
     if _KEBAB_CASE.fullmatch(left) and _KEBAB_CASE.fullmatch(right):
         return is_slug(left) or is_slug(right) or left.count("-") != right.count("-")
-    return bool(_PASCAL_CASE.fullmatch(left) and _PASCAL_CASE.fullmatch(right))
+    short, long = sorted((left, right), key=len)
+    if is_slug(long):
+        return short.isalpha() and short.lower() in long
+    is_first_part = long.startswith(short) and long[len(short) :][:1].isupper()
+    return bool(_PASCAL_CASE.fullmatch(long) and (is_first_part or _PASCAL_CASE.fullmatch(short)))
 
 
 def is_slug(spelling: str) -> bool:

@@ -9,6 +9,7 @@ from typing import NamedTuple
 from sameas.core.evidence import Name
 from sameas.ledger.entries import Reason
 from sameas.matching.keys import key
+from sameas.matching.names.acronyms import initials
 from sameas.matching.names.code_names import are_two_addresses, codes_in, is_code, may_both_be_code
 from sameas.matching.names.honorifics import STATES
 from sameas.matching.names.legal_forms import ANY_COMPANY
@@ -216,7 +217,8 @@ def _may_be_other_code(a: _Marks, b: _Marks) -> str | None:
         or any(code not in key(y.spelling) for x, y in ((a, b), (b, a)) for code in x.code_names)
     )
     is_plain = not (a.legal_forms or b.legal_forms or a.type == PERSON)
-    if differ and is_plain and not _are_spaced_apart(a, b):
+    are_initials = key(a.spelling) in initials(b.core) or key(b.spelling) in initials(a.core)
+    if differ and is_plain and not (are_initials or _are_spaced_apart(a, b)):
         return "one is written as code, in which every character counts"
     return None
 
