@@ -33,6 +33,7 @@ DEGREES = groups("""
     Ravi Thakkar | Ravi Thakkar MBBS FRCS
     Edda Lomax | Edda Lomax MEng | Edda Lomax, B.Sc., M.A.
     Cyrus Pell Jr. | Cyrus Pell Jr., DDS
+    Martha Quill | Martha Quill, LMFT | Martha Quill, BA (Hons) | Martha Quill MD/PhD
     Wren Abbot | WREN ABBOT, CPA
 """)
 NO_DEGREES = groups("""
@@ -81,6 +82,7 @@ OTHER_COMPANIES = groups("""
     Mazurex Spółka Akcyjna | Mazurex sp. z o.o.
     Duinhof B.V. | Duinhof Naamloze Vennootschap
     Orbessa Società per Azioni | Lumetti Società per Azioni
+    Martha Quill, LLC | Martha Quill, INC
     Quillon | Quillon UK
     Quillon | Quillon U.K.
     Quillon S.A. | Quillon U.S.A.
@@ -136,6 +138,7 @@ OPPOSITES = groups("""
     centralised identity service | decentralised identity service
     linear regression model | non-linear regression model
     stateful packet filter | stateless packet filter
+    wired network adapter | wireless network adapter
     ascending sort order | descending sort order
     National Rowing Federation | International Rowing Federation
     Intranet Access Policy | Internet Access Policy
@@ -171,6 +174,9 @@ CODE = groups("""
     Checkout | CheckoutLatencyHigh
     Harvester | tarn-harvester
     Rotate_Key | Rotate_Keys
+    s3://tarn-logs/raw | s3://tarn-logs-cold/raw
+    C:\\Tarn\\Logs\\app | C:\\Tarn\\Logs\\old\\app
+    X-Trace-Id | X-Parent-Trace-Id
     billing-worker | billing-workers
     order-sync-service | order-sync-service-canary
     order-sync-service | legacy-order-sync-service

@@ -9,13 +9,13 @@ _ADDRESS = re.compile(
       (?: [a-z]+:// )? [\w@~./-]* \w\w \. [a-z] [\w-]+ (?: [./:] [\w.~/-]* )?  # shop.example/cart
     | [A-Z][\w-]+ (?: \. [A-Z][\w-]+ ){2,} | [A-Z]{3,} \. [A-Z]{2,}            # System.IO.File
     | (?: [~.]{0,2} / | @ | (?= [a-z\d_-]{3} ) ) [\w.-]+ (?: / [\w.{}*-]+ )+ /?  # @types/node
-    | [~.]{0,2} / [\w.-]+ /?
+    | [~.]{0,2} / [\w.-]+ /? | [a-z\d]+ :// \S+ | \S* \\ \w \S*
     """,
     re.VERBOSE | re.ASCII,
 )
 _IDENTIFIER = re.compile(
     r"""
-      _* (?: [a-z\d]+ (?: _+ [a-z\d]+ )+ | [A-Z\d]+ (?: _+ [A-Z\d]+ )+ ) _*    # max_age, MAX_AGE
+      [$_]* (?: [a-z\d]+ (?: _+ [a-z\d]+ )+ | [A-Z\d]+ (?: _+ [A-Z\d]+ )+ ) _*  # max_age, MAX_AGE
     | [a-z]{3,} (?: [A-Z] [a-z\d]+ [A-Z]* )+                                   # maxAge
     | \w+ (?: :: \w+ )+ | --[a-z][\w-]+
     """,
@@ -23,7 +23,7 @@ _IDENTIFIER = re.compile(
 )
 _KEBAB_CASE = re.compile(r"[a-z\d]+(?:-[a-z\d]+)+")
 _PASCAL_CASE = re.compile(r"[A-Z]+[a-z\d]+_?[A-Z]\w*|[A-Z]{2,}[a-z]{2,}")
-_SIGN_OF_CODE = re.compile(r"[./_:][\w.]|--|[a-z][A-Z]")
+_SIGN_OF_CODE = re.compile(r"[./_:\\][\w.]|--|[a-z][A-Z]")
 _PROSE = re.compile(r"(?<!\S)(?:[a-z]+/[a-z]+|[A-Z]+\.[A-Z]+)(?!\S)")
 """Among other words, these are no code: and/or, ASP.NET."""
 _BOUND = PARTICLES | word_set("co ex re non pre post anti sub self over up off offs out")
@@ -48,6 +48,8 @@ def may_both_be_code(left: str, right: str) -> bool:
 
     So is one of them beside a part of itself: Order, worker.
     """
+    if all(name.count("-") > 1 and " " not in name for name in (left, right)):  # X-Request-Id
+        return True
     if _KEBAB_CASE.fullmatch(left) and _KEBAB_CASE.fullmatch(right):
         return is_slug(left) or is_slug(right) or left.count("-") != right.count("-")
     short, long = sorted((left, right), key=len)

@@ -3,6 +3,8 @@
 import re
 
 from sameas.matching.keys import fold, split_words
+from sameas.matching.names.given_names import nicknames_of
+from sameas.matching.names.legal_forms import is_legal_form
 from sameas.matching.names.wordlists import BODIES, GENERATIONS, SURNAME_PARTICLES, word_set
 
 _TITLES = word_set(
@@ -10,16 +12,17 @@ _TITLES = word_set(
     lt sgt herr frau mme mlle monsieur madame sra srta senor senora signor signora dott dottor
     dottoressa dra drs doktor docteur professeur dipl mgr mudr judr phdr rndr mvdr проф"""
 )
-_SHORTENED_TITLES = word_set("ing inz mag lic doc avv arch ir bc priv univ pd pr fr sr")
+_SHORTENED_TITLES = word_set("ing inz mag lic doc avv arch ir bc priv univ assoc asst pd pr fr sr")
 """These are titles only with a full stop: ING Bank is no engineer."""
 _OFFICES = word_set(
     """president senator representative governor mayor judge justice chancellor minister prime
-    premier secretary general colonel captain lieutenant sergeant admiral coach ceo chairman"""
+    premier secretary general colonel captain lieutenant sergeant admiral coach ceo chairman
+    doctor"""
 )
 """These are titles only of a known person: General Motors Europe is no general."""
 _FACULTIES = word_set(
     """med dent vet phil jur iur rer nat pol soc oec techn theol sc habil hab mult doz kfm psych
-    inf ssa"""
+    inf ssa n"""
 )
 """What follows a title, as in "Dr. rer. nat." and "Dipl.-Kfm."."""
 
@@ -28,15 +31,17 @@ _DEGREE = re.compile(
     | [mf]rc[a-z]{1,5} | fa(cs|cp|cc|cog|ap|an) | ll[bmd] | [mocdk]be
     | md | rn | qc | kc | mp | dds | dmd | dvm | esq | mba | mph | mbbs | mbchb | drph
     | bsn | msn | dnp | aprn | crna | fnp | lpn | lcsw | msw | dpt | dpm | cpa | cfa | cfp | pmp
-    | cissp | acca | frs | mfa | mpa | mep""",
+    | cissp | csc | drsc | acca | frs | mfa | mpa | mep""",
     re.VERBOSE,
 )
 _SHORT_DEGREES = word_set(
-    "ma ms ba bs do od jd pe pa np dc nd pt rd pac meng beng med edd scd mres ceng"
+    "ma ms ba bs do od jd pe pa np dc nd pt rd pac meng beng med edd scd mres ceng peng"
 )
 """These are also names, words or initials, so they need a comma, or capitals as in MEng."""
 STATES = word_set("md ma ms pa dc nd")
-_LAST_WORD = re.compile(r"(?P<rest>.*[^\s,])(?P<gap>[\s,]+)\(?(?P<word>[^\s,()]+)\)?[\s,]*")
+_LAST_WORD = re.compile(r"(?P<rest>.*[^\s,/])(?P<gap>[\s,/]+)\(?(?P<word>[^\s,/()]+)\)?[\s,]*")
+_DISTINCTION = re.compile(r" ?\((?:Hons|Oxon|Cantab)\.?\)|(?<=[A-Z])\(C\)")
+_REGIONS = word_set("usa uae prc emea apac latam")
 _PARTED_DEGREE = re.compile(r"\b(Ph|[BMD])\. (?=D\b|Sc\b|Eng\b|Phil\b)")
 
 
@@ -68,7 +73,8 @@ def without_degrees(spelling: str, *, is_person: bool) -> tuple[str, list[str]]:
     end = spelling.rpartition(" ")[2]
     if end[1:].islower() and end.isalpha() and not _DEGREE.fullmatch(end.lower()):
         return spelling, []  # Most names.
-    name, taken = _PARTED_DEGREE.sub(r"\1.", spelling), list[re.Match[str]]()
+    name = _DISTINCTION.sub("", _PARTED_DEGREE.sub(r"\1.", spelling))
+    taken: list[re.Match[str]] = []
     while (last := _LAST_WORD.fullmatch(name)) and _may_be_letters(last):
         name = last["rest"]
         taken.append(last)
@@ -107,5 +113,10 @@ def _is_degree(last: re.Match[str], is_person: bool) -> bool:
         return is_mixed or bool(_DEGREE.fullmatch(letters))
     if rest.split()[0].lower() in SURNAME_PARTICLES and len(rest.split()) == 2:
         return False  # Van Dalen, M.A.
-    is_unlisted = is_person and len(letters) > 2 and last["word"].isalpha() and not rest.isupper()
-    return is_unlisted or letters in _SHORT_DEGREES or bool(_DEGREE.fullmatch(letters))
+    if letters in _SHORT_DEGREES or _DEGREE.fullmatch(letters):
+        return True
+    # No list is whole, so other capitals count too where they follow what is plainly a person.
+    if len(letters) < 3 or "." in last["word"] or rest.isupper():
+        return False
+    is_a_firm = letters in _REGIONS or is_legal_form(letters)
+    return is_person or (not is_a_firm and bool(nicknames_of(fold(rest.split()[0]))))

@@ -37,6 +37,10 @@ def take_legal_forms(words: list[str], spelling: str, *, is_organisation: bool) 
     return forms
 
 
+def is_legal_form(letters: str) -> bool:
+    return letters in _table()
+
+
 def _size_at_end(words: list[str], spelling: str, places: tuple[Place, ...]) -> int:
     """How many words make the longest legal form there. More than a letter must be left."""
     table, letters, longest = _table(), "", 0

@@ -14,13 +14,14 @@ NEGATIONS = word_set("non not anti without nicht ohne sans sin не без 非 �
 _OPPOSITE_PREFIXES = (
     *(("hyper", "hypo"), ("im", "ex"), ("in", "ex"), ("in", "out"), ("inter", "intra")),
     *(("micro", "macro"), ("pre", "post"), ("up", "down"), ("over", "under"), ("en", "de")),
-    *(("endo", "exo"), ("homo", "hetero"), ("", "non"), ("", "anti"), ("", "un")),
+    *(("endo", "exo"), ("homo", "hetero"), ("sub", "super"), ("maxi", "mini")),
+    *(("", "non"), ("", "anti"), ("", "un")),
 )
 _NEGATING_PREFIXES = word_set("a an in im il ir dis de des nicht on nie ne не без бес анти α αν")
 """These also begin words and names by chance, so they count only before a long stem."""
 _LONG_STEM, _SHORT_STEM = 6, 3
 _NOT_NEGATED = word_set("flammable valuable habitable")
-_OPPOSITE_SUFFIXES = (("ful", "less"), ("", "free"), ("", "frei"))
+_NEGATING_SUFFIXES = ("less", "free", "frei", "los")
 
 
 def are_opposed(x: str, y: str) -> bool:
@@ -54,8 +55,14 @@ def may_be_opposed(x: str, y: str) -> bool:
     return (
         are_opposed(x, y)
         or _have_opposite_prefixes(x, y, _SHORT_STEM)
-        or any(y == x.removesuffix(end) + other for end, other in _OPPOSITE_SUFFIXES)
+        or any(_lacks(y, x, suffix) for suffix in _NEGATING_SUFFIXES)
     )
+
+
+def _lacks(word: str, other: str, suffix: str) -> bool:
+    """As wireless lacks what wired has."""
+    stem = word.removesuffix(suffix)
+    return stem != word and len(stem) >= SHARED_ENDING and other.startswith(stem)
 
 
 def _have_opposite_prefixes(x: str, y: str, shortest_stem: int) -> bool:
