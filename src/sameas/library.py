@@ -32,6 +32,7 @@ from sameas.api.review import (
     calibration,
     cards,
     drift,
+    learn,
     near_misses,
     questions,
     remarks,
@@ -90,6 +91,7 @@ class Store(Database):
     batch = batches.batch
     answer_batch = batches.answer_batch
     near_misses = near_misses.near_misses
+    learn = learn.learn
     calibrate = calibration.calibrate
     drift = drift.drift
     propose = remarks.propose

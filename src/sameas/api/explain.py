@@ -16,6 +16,7 @@ from sameas.ledger.overlay import Overlay
 from sameas.ledger.state import Ledger
 from sameas.matching.across.namesakes import by_name, core_key
 from sameas.matching.keys import key
+from sameas.matching.learning.corrected import corrected
 from sameas.matching.matcher import Matcher
 from sameas.matching.records import find_tables
 from sameas.pipeline.corpus import typed_corpus
@@ -23,6 +24,7 @@ from sameas.pipeline.find import around, find_entity, find_names
 from sameas.pipeline.neighbourhood import stored_index
 from sameas.pipeline.run import current
 from sameas.store.database import Database
+from sameas.store.ledger import load_lesson
 
 
 class Step(Struct, frozen=True):
@@ -63,7 +65,9 @@ def _by_verdict(left: Name, right: Name, why: str) -> Step:
 
 def _joins(overlay: Overlay, ledger: Ledger, start: Name, end: Name) -> list[Step]:
     links: list[tuple[Name, Name, Join | Same]] = [(v.left, v.right, v) for v in ledger.sames]
-    links += ((join.name, join.through, join) for join in overlay.joins.values())
+    links += (
+        (join.name, join.through, join) for join in (*overlay.joins.values(), *overlay.learned)
+    )
     return [
         _by_verdict(left, right, f"the same, by {why.signed}")
         if isinstance(why, Same)
@@ -102,7 +106,7 @@ def _score(tx: Connection, start: Name, end: Name) -> Iterator[Step]:
             return
         index.names(start.tenant).add((start, end))
         matcher = index.matcher(start.tenant)
-    (reasons,) = matcher.reasons([(start, end)])
+    (reasons,) = corrected(matcher, load_lesson(tx)).reasons([(start, end)])
     weights = [reason.weight for reason in reasons if reason.weight is not None]
     score = round(1 / (1 + exp(-sum(weights))), 4) if weights else None
     yield Step(start, end, Rule.SCORE, score, reasons)

@@ -13,6 +13,8 @@ from sameas.ledger.sketches import RowHashes, Sketch
 
 Answer = Literal["same", "different", "unsure"]
 Alternations = tuple[tuple[str, str], ...]
+Terms = tuple[tuple[str, float], ...]
+"""Named numbers: what a model knows of a pair, or the weight that it gives to each."""
 
 
 class Rule(StrEnum):
@@ -27,6 +29,7 @@ class Rule(StrEnum):
     LINK = "link"
     SCORE = "score"
     ACROSS = "across sources"
+    LEARNED = "learned"
 
 
 class Reason(Struct, frozen=True, omit_defaults=True, gc=False):
@@ -84,10 +87,13 @@ class Signature(Struct, frozen=True, omit_defaults=True):
 
 
 class Asked(Struct, frozen=True, omit_defaults=True):
-    """How the question that a verdict answered had scored, to calibrate by."""
+    """How the question that a verdict answered had scored, to calibrate and to learn by."""
 
     score: float | None = None
     cosine: float | None = None
+    chance: float | None = None
+    """The score before any answer had corrected it."""
+    terms: Terms = ()
 
 
 class Same(_Line, frozen=True, tag="same"):
@@ -172,6 +178,46 @@ class Redecided(_Line, frozen=True, tag="redecided"):
 
     def __str__(self) -> str:
         return f"{self.pin.name} leaves the entity that only the document tied it to"
+
+
+class Correction(Struct, frozen=True):
+    """What answers add to the log-odds of a pair: a weight for each term that it has."""
+
+    subject: str
+    """The pairs that it is for: names, or the rows of a table."""
+    weights: Terms
+    confirmed: tuple[str, ...]
+    """The kinds of pair that were confirmed often enough for it to join them."""
+
+
+class Lesson(_Line, frozen=True, tag="lesson"):
+    """The corrections that were fitted to the answers so far. They hold until the next lesson."""
+
+    corrections: tuple[Correction, ...]
+    answers: str
+    """A digest of those answers."""
+    teachers: tuple[Name, ...]
+    """The names that it was fitted on. If one is erased, the whole act goes."""
+    signed: Signature
+
+    def __str__(self) -> str:
+        return "the answers so far are learned from"
+
+
+class Inferred(_Line, frozen=True, tag="inferred"):
+    """A lesson joins two entities, and that of `left` survives. Any "apart" cuts this first."""
+
+    left: Name
+    right: Name
+    score: float
+    reasons: tuple[Reason, ...]
+    signed: Signature
+
+    def as_join(self) -> Join:
+        return Join(self.right, self.left, Rule.LEARNED, self.reasons, self.score)
+
+    def __str__(self) -> str:
+        return f"{self.left} is taken to be the same as {self.right}"
 
 
 class SetAside(_Line, frozen=True, tag="set aside"):
@@ -286,7 +332,9 @@ class Endings(_Line, frozen=True, tag="endings"):
 
 
 Pin = Founding | Join
-Ruling = Same | Apart | Rename | Retype | Ignore | Reject | Retraction | Redecided
+Ruling = (
+    Same | Apart | Rename | Retype | Ignore | Reject | Retraction | Redecided | Lesson | Inferred
+)
 Remark = SetAside | Wish | Proposal
 """Signed like a ruling, and undone like one, but the graph does not depend on it."""
 Verdict = Ruling | Remark | Undo
@@ -306,6 +354,8 @@ def names_in(entry: Entry) -> list[Name]:
 
 def with_names(entry: Line, change: Callable[[Name], Name]) -> Line:
     """The entry, with each name that it speaks of changed."""
+    if isinstance(entry, Lesson):
+        return replace(entry, teachers=tuple(map(change, entry.teachers)))
     changed = {
         field: change(value) if isinstance(value, Name) else with_names(value, change)
         for field, value in asdict(entry).items()

@@ -11,15 +11,19 @@ from msgspec.structs import asdict, replace
 from sameas.core.evidence import Name
 from sameas.core.scope import ERASED
 from sameas.ledger.entries import (
+    Apart,
     Entry,
     Founding,
+    Inferred,
     Join,
     Judgement,
+    Lesson,
     Reason,
     Redecided,
     Remark,
     Rename,
     Retraction,
+    Same,
     Sighting,
     Tombstone,
     Undo,
@@ -68,7 +72,11 @@ class Erasure:
         self._spellings = {name.spelling for name in self.doomed} - {
             name.spelling for name in names - self.doomed
         }
-        self._groups = Overlay(ledger.pins, ledger).groups
+        lessons = (line for line in ledger.verdicts if isinstance(line, Lesson))
+        self._forgotten = {line.signed.id for line in lessons if any(map(doomed, line.teachers))}
+        """The lessons that a doomed name taught. All that they joined goes with them."""
+        staying = Ledger(v for v in ledger.verdicts if v.signed.id not in self._forgotten)
+        self._groups = Overlay(ledger.pins, staying).groups
         self._foundings = ledger.foundings
         self._given = ids_given(ledger.foundings.values())
 
@@ -85,6 +93,8 @@ class Erasure:
         return [None if isinstance(x, Undo) and x.verdict not in acts else x for x in lines]
 
     def _rewrite(self, entry: Entry) -> Entry | None:
+        if isinstance(entry, Lesson | Inferred) and entry.signed.id in self._forgotten:
+            return None
         if isinstance(entry, Rename) and entry.to in self._spellings:
             return None
         if isinstance(entry, Sighting | Retraction):
@@ -107,8 +117,10 @@ class Erasure:
         if nameless and not isinstance(entry, Join):
             return None
         fields = {k: self.stand_in(v) for k, v in asdict(entry).items() if isinstance(v, Name)}
-        if isinstance(entry, Join):
+        if isinstance(entry, Join | Inferred):
             return replace(entry, **fields, reasons=ERASED_REASONS)
+        if isinstance(entry, Same | Apart) and entry.asked:
+            entry = replace(entry, asked=replace(entry.asked, terms=()))
         # A note may well quote the name.
         signed = {"signed": replace(entry.signed, note="")} if isinstance(entry, Verdict) else {}
         return replace(entry, **fields, **signed)

@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 
 from sameas.core.evidence import Name
-from sameas.ledger.entries import Founding, Ignore, Join, Rename, Retype, Rule, Same
+from sameas.ledger.entries import Founding, Ignore, Inferred, Join, Rename, Retype, Rule, Same
 from sameas.ledger.groups import Groups
 from sameas.ledger.ids import entity_id, ids_given
 from sameas.ledger.state import Ledger, Pins
@@ -43,6 +43,9 @@ class Overlay:
         for join in sorted(proposed, key=lambda j: (_STRENGTH[j.rule], -(j.score or 0), j.name)):
             if self.groups.unite(join.name, join.through):
                 self.joins[join.name] = join
+        inferred = sorted(ledger.inferred, key=lambda line: (-line.score, line.left, line.right))
+        self.learned = [i.as_join() for i in inferred if self.groups.unite(i.left, i.right)]
+        """What lessons have joined, and no verdict has cut."""
 
     def identity(self, name: Name) -> Identity:
         first = self._first_name(name)
@@ -88,7 +91,9 @@ class Overlay:
                 current(verdict.name).name = verdict.to
             elif isinstance(verdict, Retype):
                 current(verdict.name).type = verdict.to
-            elif isinstance(verdict, Same) and self.groups.together(verdict.left, verdict.right):
+            elif isinstance(verdict, Same | Inferred) and self.groups.together(
+                verdict.left, verdict.right
+            ):
                 survivor, loser = current(verdict.left), current(verdict.right)
                 if survivor is not loser:
                     survivor.name = survivor.name or loser.name

@@ -13,8 +13,10 @@ from sameas.ledger.entries import (
     Entry,
     Founding,
     FrozenSchema,
+    Inferred,
     Join,
     Judgement,
+    Lesson,
     Pin,
     Redecided,
     Remark,
@@ -59,6 +61,8 @@ class Ledger:
         self.in_force = [v for v in self.verdicts if v.signed.id not in self.undone]
         self.sames = self.of_kind(Same)
         self.aparts = self.of_kind(Apart)
+        self.inferred = self.of_kind(Inferred)
+        self.lesson = next(reversed(self.of_kind(Lesson)), None)
 
     def _replay(self, entry: Entry) -> None:
         match entry:

@@ -7,7 +7,7 @@ from typing import Protocol
 
 from sameas.core.evidence import Corpus, Name
 from sameas.core.scope import is_row
-from sameas.ledger.entries import Founding, Ignore, Join, Retype, Rule, is_link
+from sameas.ledger.entries import Founding, Ignore, Join, Lesson, Retype, Rule, is_link
 from sameas.ledger.naming import Naming, name_mentions
 from sameas.ledger.overlay import Overlay
 from sameas.ledger.state import Ledger, Pins
@@ -18,6 +18,7 @@ from sameas.matching.decision_records import DecisionRecords
 from sameas.matching.equal_keys import join_equal_keys
 from sameas.matching.index import Index, by_tenant
 from sameas.matching.judge_answers import join_judged, unanswered
+from sameas.matching.learning.corrected import corrected
 from sameas.matching.matcher import Match, Matcher
 from sameas.matching.pins import pin_trees
 from sameas.matching.record_names import Label
@@ -88,7 +89,7 @@ def extend(
     mentioned = dict.fromkeys(name for name in counts if name in new and counts[name])
     index.add(mentioned)
     needs_doubts = doubts or bool(ledger.judgements)
-    scoring = matchers(mentioned, tables, index, doubts=needs_doubts)
+    scoring = matchers(mentioned, tables, index, ledger.lesson, doubts=needs_doubts)
     scored = [(matcher, matcher.matches(names)) for matcher, names in scoring]
     anchors = Anchors(corpus, naming, index, mentioned)
     has_new_rows = any(row not in old for table in tables for row in table.rows)
@@ -104,7 +105,7 @@ def extend(
 
     overlay = Overlay(naming.over(pins), ledger)
     groups = overlay.groups
-    alike = Overlay(overlay.joins, Ledger()).groups if ledger.sames else groups
+    alike = Overlay(overlay.joins, Ledger()).groups if ledger.sames or ledger.inferred else groups
     traits = _traits(known, new, tables, ledger, has_new_rows=has_new_rows)
     clustering = Clustering(groups, traits, alike)
     joins = [join for join in renamed if clustering.join(join.name, join.through)]
@@ -136,14 +137,19 @@ def extend(
 
 
 def matchers(
-    wanted: Collection[Name], tables: Sequence[RecordTable], index: Index, *, doubts: bool = False
+    wanted: Collection[Name],
+    tables: Sequence[RecordTable],
+    index: Index,
+    lesson: Lesson | None = None,
+    *,
+    doubts: bool = False,
 ) -> Iterator[tuple[Matcher, Collection[Name]]]:
     """The matchers that score the `wanted` names, each with its share of them."""
     for tenant, names in sorted(by_tenant(wanted).items()):
-        yield index.matcher(tenant, doubts=doubts), names
+        yield corrected(index.matcher(tenant, doubts=doubts or bool(lesson)), lesson), names
     for table in tables:
         if not table.names_only and (rows := table.rows.keys() & wanted):
-            yield table.matcher(), rows
+            yield corrected(table.matcher(), lesson), rows
 
 
 def _unpinned(naming: Naming, pins: Pins, spoken_of: Collection[Name]) -> set[Name]:

@@ -45,7 +45,7 @@ def loose_parts(
         if overlay.groups.together(match.left, match.right)
     )
     parts = Groups()
-    for same in ledger.sames:
+    for same in (*ledger.sames, *ledger.inferred):
         parts.unite(same.left, same.right)
     holding = [j for j in (*firm, *rescored) if overlay.groups.handle(j.name) in shaken]
     joins: defaultdict[Name, list[Join]] = defaultdict(list)
@@ -91,7 +91,7 @@ def decide_again(corpus: Corpus, ledger: Ledger, leaving: Corpus, weights: str) 
     overlay = Overlay(pins, ledger)
     shaken = loose_parts(overlay, ledger, counts, doubted, ())
     wanted = {name for part in shaken for name in (part.kept, *part.names) if counts[name]}
-    scoring = matchers(wanted, find_tables(corpus, naming), index)
+    scoring = matchers(wanted, find_tables(corpus, naming), index, ledger.lesson)
     sure = (match for matcher, names in scoring for match in matcher.matches(names) if match.sure)
     parts = loose_parts(overlay, ledger, counts, doubted, sure)
     leaving_names = [name for part in parts for name in part.names]

@@ -13,7 +13,9 @@ from sameas.core.settings import Redaction
 from sameas.ledger.entries import (
     Entry,
     FrozenSchema,
+    Inferred,
     Join,
+    Lesson,
     Line,
     Reason,
     Redecided,
@@ -44,12 +46,14 @@ def redacted_entry(entry: Line, kinds: Collection[Redaction]) -> Line:
     elif isinstance(entry, Reject):
         entry = replace(entry, type=redact_text(entry.type, kinds))
     renamed = with_names(entry, clean)
-    if isinstance(renamed, Join) and renamed != entry:
+    if isinstance(renamed, Join | Inferred) and renamed != entry:
         renamed = replace(renamed, reasons=ERASED_REASONS)  # They quote parts of the names.
     elif isinstance(renamed, Join) and renamed.name.scope:
         headed = (_redacted_reason(reason, frozenset(kinds)) for reason in renamed.reasons)
         renamed = replace(renamed, reasons=tuple(headed))
     renamed = with_scopes(renamed, partial(pseudonymised_id, kinds=kinds))
+    if isinstance(renamed, Lesson) and renamed != entry:
+        renamed = replace(renamed, corrections=(), answers="")  # So do its terms.
     note, by = (partial(change, kinds=kinds) for change in (redact_text, pseudonymised))
     return with_signature(renamed, note=note, by=by)
 

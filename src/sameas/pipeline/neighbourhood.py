@@ -21,7 +21,7 @@ from sameas.pipeline.corpus import names_in_prose, typed_corpus
 from sameas.pipeline.find import around
 from sameas.store.graph import ALL_MENTIONS, MEMBERS, SHARED_MEMBERS, index_key, members_by_name
 from sameas.store.history import latest_version
-from sameas.store.ledger import append_entries, has_endings, load_entries
+from sameas.store.ledger import append_entries, has_endings, load_entries, load_lesson
 from sameas.store.name_index import IndexState, StoredIndex, load_state, replace_uses, save_index
 
 
@@ -66,7 +66,7 @@ class Neighbourhood:
         """None if the whole corpus has a bearing."""
         state, ledger = load_state(self._tx) or IndexState(), self.ledger
         ledger.guesser, ledger.alternations = state.guesser, index.stem.alternations
-        ledger.has_endings = has_endings(self._tx)
+        ledger.has_endings, ledger.lesson = has_endings(self._tx), load_lesson(self._tx)
         in_prose = partial(names_in_prose, self._tx)
         return decide_nearby(
             self.corpus, ledger, index, self, state.pinned, in_prose, doubts=doubts

@@ -11,19 +11,24 @@ from sqlalchemy import ColumnElement, Connection, func, select, update
 from sameas.core.evidence import Name
 from sameas.core.scope import is_row
 from sameas.ledger.entries import (
+    Apart,
     Endings,
     Entry,
     FrozenSchema,
     Judgement,
+    Lesson,
     Proposal,
     Remark,
     Retraction,
     Ruling,
+    Same,
+    SetAside,
     Sighting,
     TextSeen,
     Tombstone,
     Undo,
     Verdict,
+    Wish,
     names_in,
 )
 from sameas.ledger.state import Ledger
@@ -125,6 +130,16 @@ def load_exclusions(tx: Connection) -> Ledger:
 def load_suggestions(tx: Connection) -> Ledger:
     """Just the proposals and a judge's answers."""
     return replayed(tx, _lines(tx, _is_one_of(Proposal | Judgement)))
+
+
+def load_answers(tx: Connection) -> Ledger:
+    """Just the lines that say whether two names are one."""
+    return Ledger(_load(tx, _is_one_of(Same | Apart | SetAside | Wish | Undo)))
+
+
+def load_lesson(tx: Connection) -> Lesson | None:
+    """The latest that is in force."""
+    return replayed(tx, _lines(tx, ledger.c.kind == _kind(Lesson))).lesson
 
 
 def load_schema(tx: Connection) -> str | None:

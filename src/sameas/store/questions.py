@@ -6,6 +6,7 @@ from typing import Generic, NamedTuple, TypeVar
 import msgspec
 from sqlalchemy import Connection, Table, literal, select, tuple_
 
+from sameas.core.evidence import Name
 from sameas.matching.questions.candidates import Candidate
 from sameas.store import tables
 from sameas.store.sql import delete_rows, every_row, insert_rows, row_key, select_rows
@@ -78,6 +79,14 @@ def questions_about(tx: Connection, entities: Collection[int]) -> list[StoredQue
     query, ends = select(tables.questions), (tables.questions.c.one, tables.questions.c.other)
     rows = (row for end in ends for row in select_rows(tx, query, end, entities))
     return sorted({StoredQuestion(*row) for row in rows})
+
+
+def stored_candidate(
+    tx: Connection, names: Collection[Name], ids: Iterable[str]
+) -> Candidate | None:
+    """The stored question about these two names, given the ids of their entities."""
+    found = (q.candidate() for q in questions_about(tx, [*map(row_key, (*names, *ids))]))
+    return next((c for c in found if {c.left, c.right} == {*names} and c.terms), None)
 
 
 def replace_questions(

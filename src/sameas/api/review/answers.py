@@ -13,6 +13,7 @@ from sameas.ledger.entries import Apart, Asked, Same, SetAside, Signature, Verdi
 from sameas.pipeline.settings import choice
 from sameas.pipeline.verdicts import Recorded, append_verdicts, sign
 from sameas.store.database import Database
+from sameas.store.questions import stored_candidate
 
 
 class Reply(StrEnum):
@@ -51,7 +52,7 @@ def reply_lines(
     left, right = question.names
     now = Standing(tx, (left, right))
     require_both_sides(now, question)
-    asked = Asked(question.score, question.cosine)
+    asked = _asked(tx, now, question)
     together = now.groups.together(left, right)
     match reply:
         case Reply.SAME:
@@ -67,7 +68,17 @@ def reply_lines(
             return [] if now.groups.held_apart(left, right) else [Apart(left, right, signed, asked)]
         case Reply.RELATED:
             return [Wish(left, right, signed, asked)]
-        case _ if now.subject(left, right) in now.set_aside:
-            return []
+        case Reply.NO if now.subject(left, right) not in now.declined:
+            return [SetAside(left, right, signed, asked)]
         case _:
-            return [SetAside(left, right, signed, asked if reply is Reply.NO else None)]
+            return (
+                [] if now.subject(left, right) in now.set_aside else [SetAside(left, right, signed)]
+            )
+
+
+def _asked(tx: Connection, now: Standing, question: Question) -> Asked:
+    """The terms are kept with the answer, since a merge leaves no pair to work them out from."""
+    ids = (now.members[name].entity_id for name in question.names if name in now.members)
+    if stored := stored_candidate(tx, question.names, ids):
+        return Asked(question.score, question.cosine, stored.score, stored.terms)
+    return Asked(question.score, question.cosine)

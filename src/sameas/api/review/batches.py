@@ -9,7 +9,7 @@ from sameas.api.review.current_entities import Standing
 from sameas.api.review.questions import Question, next_questions
 from sameas.api.review.staleness import require_as_shown
 from sameas.ledger.entries import Verdict
-from sameas.matching.differences import differences
+from sameas.matching.learning.differences import difference
 from sameas.pipeline.settings import choice
 from sameas.pipeline.verdicts import Recorded, append_verdicts, sign
 from sameas.store.database import Database
@@ -34,9 +34,14 @@ def batch(
     again: bool = False,
 ) -> Batch:
     """The question, and after it the open ones that differ in the same way."""
-    wanted = differences(*question.names)
+    wanted = difference(*(name.spelling for name in question.names)).words
     found = next_questions(store, _LOOKED_AT, document=document, floor=floor, again=again)
-    like = (q for q in found if q.names != question.names and differences(*q.names) == wanted)
+    like = (
+        q
+        for q in found
+        if q.names != question.names
+        and difference(*(name.spelling for name in q.names)).words == wanted
+    )
     return Batch(", and ".join(wanted), [question, *like][:limit])
 
 

@@ -6,11 +6,12 @@ from itertools import pairwise
 from msgspec import Struct
 from msgspec.structs import replace
 
-from sameas.ledger.entries import Apart, Same, SetAside, Wish
+from sameas.ledger.entries import Same
+from sameas.matching.learning.answers import replies_in
 from sameas.pipeline.run import run
 from sameas.store.database import Database
 from sameas.store.history import latest_version
-from sameas.store.ledger import load_verdicts
+from sameas.store.ledger import load_answers
 
 ENOUGH_ANSWERS = 20
 WORTH_ASKING = 0.25
@@ -41,11 +42,8 @@ def calibrate(store: Database, *, apply: bool = False) -> Calibration:
     """The rate of yes by score and by cosine. `apply` keeps the recommended floor in the store."""
     with store.writing() if apply and store.exists() else store.reading() as tx:
         settings = latest_version(tx).settings
-        answers = [
-            (line.asked, isinstance(line, Same))
-            for line in load_verdicts(tx).in_force
-            if isinstance(line, Same | Apart | SetAside | Wish) and line.asked
-        ]
+        replies = replies_in(load_answers(tx))
+        answers = [(line.asked, isinstance(line, Same)) for line in replies if line.asked]
         by_score = _bands(((asked.score, yes) for asked, yes in answers), _SCORE_EDGES)
         by_cosine = _bands(((asked.cosine, yes) for asked, yes in answers), _COSINE_EDGES)
         floor, advice = _recommend(by_cosine)

@@ -7,7 +7,7 @@ from sqlalchemy import Connection
 
 from sameas.core.evidence import Name
 from sameas.graph.model import Member, Ref
-from sameas.ledger.entries import SetAside, Wish
+from sameas.ledger.entries import Proposal, SetAside, Wish
 from sameas.ledger.overlay import Overlay
 from sameas.matching.judge_answers import pair
 from sameas.pipeline.find import around
@@ -44,8 +44,18 @@ class Standing:
 
     @cached_property
     def set_aside(self) -> set[tuple[Name, Name]]:
-        remarks = (*self.ledger.of_kind(SetAside), *self.ledger.of_kind(Wish))
-        return {self.subject(remark.left, remark.right) for remark in remarks}
+        """The questions that are not asked again. A later proposal brings a skipped one back."""
+        skipped: dict[tuple[Name, Name], bool] = {}
+        for line in self.ledger.in_force:
+            if isinstance(line, SetAside | Proposal):
+                skipped[self.subject(line.left, line.right)] = isinstance(line, SetAside)
+        return self.declined.union(subject for subject, is_so in skipped.items() if is_so)
+
+    @cached_property
+    def declined(self) -> set[tuple[Name, Name]]:
+        """Those of them that got "not the same" or "related", as opposed to a skip."""
+        noes = (line for line in self.ledger.of_kind(SetAside) if line.asked)
+        return {self.subject(r.left, r.right) for r in (*noes, *self.ledger.of_kind(Wish))}
 
     @cached_property
     def _by_verdicts_alone(self) -> Overlay:

@@ -50,7 +50,7 @@ from sameas.store.sql import empty_tables, row_key
 MOST_EMBEDDED = 50_000
 """Each is compared with every other, so among more entities only a sample gets a vector."""
 _ROWS = 0
-"""Stands for the entities of every question about the rows of a table."""
+"""Stands for one entity of every question about rows. The key of its left name is the other."""
 
 
 class _State(Struct, frozen=True):
@@ -201,8 +201,8 @@ class QuestionIndex:
         members = sorted(MEMBERS.all(tx) if rows else (), key=lambda member: member.name)
         pins = {m.name: m.pin for m in members if m.pin and not is_link(m.pin)}
         self._outdated.add(_ROWS)
-        self._new += (StoredQuestion.of(_ROWS, _ROWS, c) for c in row_candidates(rows, pins))
-        self._new += (StoredQuestion.of(_ROWS, _ROWS, c) for c in between_tables(rows, pins))
+        found = chain(row_candidates(rows, pins), between_tables(rows, pins))
+        self._new += (StoredQuestion.of(_ROWS, row_key(c.left), c) for c in found)
         return frozenset(
             source_of(place) for id, e in rows.items() for place in (id, e.scope_as(id))
         )

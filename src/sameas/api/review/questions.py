@@ -15,6 +15,8 @@ from sameas.core.evidence import Name
 from sameas.graph.model import Ref
 from sameas.ledger.entries import Proposal
 from sameas.ledger.state import Ledger
+from sameas.matching.learning.answers import examples_in
+from sameas.matching.learning.ranking import reranked
 from sameas.matching.questions.candidates import Candidate
 from sameas.matching.questions.explanations import doubtful, with_judgements, with_scores
 from sameas.pipeline.find import find_document
@@ -23,7 +25,7 @@ from sameas.pipeline.run import catch_up
 from sameas.store.database import Database
 from sameas.store.graph import MEMBERS, MENTIONS, SHARED_MEMBERS
 from sameas.store.history import latest_version
-from sameas.store.ledger import load_suggestions
+from sameas.store.ledger import load_answers, load_suggestions
 
 log = logging.getLogger(__name__)
 
@@ -84,7 +86,8 @@ def next_questions(
             mentions = MENTIONS.where(tx, "document", [find_document(tx, document)])
             ids = {found.entity_id for found in mentions}
         matcher_of = cache(stored_index(tx).matcher)
-        candidates = chain(_proposed(ledger), _ranked(store, tx, floor, ids))
+        taught = reranked(ranked_candidates(store, tx, floor, ids), examples_in(load_answers(tx)))
+        candidates = chain(_proposed(ledger), taught)
         if ids is not None:
             names = {member.name for member in MEMBERS.where(tx, "entity_id", ids)}
             its = (c for c in candidates if c.left in names or c.right in names)
@@ -102,9 +105,10 @@ def next_questions(
         ]
 
 
-def _ranked(
-    store: Database, tx: Connection, floor: float | None, entities: set[str] | None
+def ranked_candidates(
+    store: Database, tx: Connection, floor: float | None = None, entities: set[str] | None = None
 ) -> Iterator[Candidate]:
+    """The stored questions, as the shipped model ranks them."""
     from sameas.api.review.question_index import QuestionIndex  # It loads NumPy.
 
     try:

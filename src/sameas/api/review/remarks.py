@@ -26,7 +26,7 @@ def propose(
         now = Standing(tx, names)
         for apart in now.groups.held_apart(*names):
             raise SameasError(f"A person has answered that: {apart} ({apart.signed}).")
-        known = {now.subject(p.left, p.right) for p in now.ledger.of_kind(Proposal)} | now.set_aside
+        known = {now.subject(p.left, p.right) for p in now.ledger.of_kind(Proposal)} | now.declined
         settled = now.groups.together(*names) or now.subject(*names) in known
         return [] if settled else [Proposal(*names, signed)]
 

@@ -11,6 +11,7 @@ from sameas.ledger.state import Ledger, Pins
 from sameas.matching.across.names import RowsByCore, is_bare_row, with_rows
 from sameas.matching.across.namesakes import Pairing
 from sameas.matching.across.rows import Tables
+from sameas.matching.learning.pairs import terms_of
 from sameas.matching.questions.candidates import Candidate, benefit
 from sameas.matching.questions.summaries import Summary
 from sameas.matching.records import find_tables
@@ -62,4 +63,5 @@ def _candidate(pairing: Pairing, fewest_mentions: int) -> Candidate:
     reasons += [f"not joined: {pairing.doubt}"] if pairing.doubt else []
     priority = round(score * benefit(1, 1, fewest_mentions), 6)
     asked = left, right, round(score, 3), tuple(reasons)
-    return Candidate(*asked, priority=priority, compared=((left,), (right,)))
+    compared, terms = ((left,), (right,)), terms_of(pairing.reasons)
+    return Candidate(*asked, priority=priority, compared=compared, terms=terms, joinable=not pairing.doubt)

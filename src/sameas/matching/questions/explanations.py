@@ -6,6 +6,7 @@ from itertools import product
 from msgspec.structs import replace
 
 from sameas.core.evidence import Name
+from sameas.ledger.entries import Reason
 from sameas.matching.judge_answers import Answers, pair
 from sameas.matching.matcher import Match, Matcher, strongest_first
 from sameas.matching.questions.candidates import Candidate
@@ -17,16 +18,14 @@ _MOST_REASONS = 3
 _JUDGED_DIFFERENT = 0.3
 
 
-def explained(matcher: Matcher, matches: Sequence[Match]) -> Iterator[tuple[str, ...]]:
-    """Each match's score, and the chief reasons for and against it."""
-    every = matcher.reasons([(match.left, match.right) for match in matches])
-    for match, reasons in zip(matches, every, strict=True):
-        specific = (reason for reason in reasons if reason.is_specific)
-        chief = sorted(specific, key=lambda reason: -abs(reason.weight or 0))[:_MOST_REASONS]
-        held_back = ", but were not joined unasked" if match.sure else ""
-        spellings = f'"{match.left.spelling}" and "{match.right.spelling}"'
-        lines = (f"{'against' if (r.weight or 0) < 0 else 'for'}: {r.why}" for r in chief)
-        yield f"{spellings} score {match.score:.2f}{held_back}", *lines
+def explained(match: Match, reasons: Iterable[Reason]) -> tuple[str, ...]:
+    """A match's score, and the chief reasons for and against it."""
+    specific = (reason for reason in reasons if reason.is_specific)
+    chief = sorted(specific, key=lambda reason: -abs(reason.weight or 0))[:_MOST_REASONS]
+    held_back = ", but were not joined unasked" if match.sure else ""
+    spellings = f'"{match.left.spelling}" and "{match.right.spelling}"'
+    lines = (f"{'against' if (r.weight or 0) < 0 else 'for'}: {r.why}" for r in chief)
+    return f"{spellings} score {match.score:.2f}{held_back}", *lines
 
 
 def doubtful(names: Iterable[Name], matcher_of: NameMatchers) -> Iterator[Candidate]:
@@ -47,7 +46,8 @@ def with_scores(candidates: Sequence[Candidate], matcher_of: NameMatchers) -> It
     reasons: dict[Match, tuple[str, ...]] = {}
     for tenant in {match.left.tenant for match in best.values()}:
         its = [match for match in best.values() if match.left.tenant == tenant]
-        reasons |= zip(its, explained(matcher_of(tenant), its), strict=True)
+        every = matcher_of(tenant).reasons([(match.left, match.right) for match in its])
+        reasons |= zip(its, map(explained, its, every), strict=True)
     for candidate in candidates:
         if match := best.get(candidate):
             # The chance model is fitted on hardly any sure pairs: those have joined.

@@ -8,7 +8,7 @@ from math import log, sqrt
 from sameas.matching.anchors import LINKED
 from sameas.matching.names.acronyms import is_acronym
 from sameas.matching.names.parts import take_apart
-from sameas.matching.names.vetoes import veto
+from sameas.matching.names.vetoes import caution, veto
 from sameas.matching.names.wordlists import PERSON
 from sameas.matching.questions.blocking import NEAR_MEANING, Block, BlockKey
 from sameas.matching.questions.candidates import Candidate, benefit
@@ -41,11 +41,15 @@ class EntityPair:
         return any(self._reasons(floor)) and not any(veto(a, b) for a, b in product(*self._names))
 
     def candidate(self, floor: float) -> Candidate:
-        left, right, score = self.left, self.right, chance(self.features())
+        left, right, features = self.left, self.right, self.features()
+        score = chance(features)
         spellings = (len({name.spelling for name in side.names}) for side in (left, right))
         priority = round(score * benefit(*spellings, fewest_mentions=right.mentions), 6)
         asked = left.first_name, right.first_name, round(score, 3), tuple(self._reasons(floor))
-        return Candidate(*asked, self._cosine, priority=priority, compared=self._names)
+        terms = tuple((f, round(float(v), 3)) for f, v in features.items() if v and f != "prior")
+        return Candidate(
+            *asked, self._cosine, False, priority, self._names, terms, self._may_join()
+        )
 
     def features(self) -> dict[str, float]:
         unequal = not self._equal_keys
@@ -61,6 +65,13 @@ class EntityPair:
             "neighbours": sqrt(self._overlap("neighbours")),
             "context": sqrt(self._overlap("context")),
         }
+
+    def _may_join(self) -> bool:
+        """Meaning alone joins nothing, and a declared type or a caution yields only to a person."""
+        alike = self._equal_keys or self._resemblance.covered or self._resemblance.abbreviates
+        seen = (found for side in (self.left, self.right) for found in side.surroundings.values())
+        blocked = self._types_differ and not any(found.guessed_type for found in seen)
+        return bool(alike) and not (blocked or any(caution(*two) for two in product(*self._names)))
 
     def _reasons(self, floor: float) -> Iterator[str]:
         if self._equal_keys:

@@ -9,6 +9,7 @@ from sameas.ledger.naming import name_mentions
 from sameas.ledger.overlay import Overlay
 from sameas.ledger.state import Ledger, Pins
 from sameas.matching.judge_answers import pair
+from sameas.matching.learning.pairs import terms_of
 from sameas.matching.matcher import Match, strongest_first
 from sameas.matching.questions.candidates import Candidate, benefit, recheck
 from sameas.matching.questions.explanations import explained
@@ -39,14 +40,15 @@ def row_candidates(corpus: Corpus, pins: Pins) -> Iterator[Candidate]:
                 best.setdefault((a, b), match)
             elif match.score >= _STILL_LIKELY:
                 support.append(match)
-        matches = list(best.values())
-        for ends, match, reasons in zip(best, matches, explained(matcher, matches), strict=True):
+        every = matcher.reasons([(match.left, match.right) for match in best.values()])
+        for (ends, match), reasons in zip(best.items(), every, strict=True):
             ranked = sorted((-len(rows[end]), overlay.identity(end).first_name) for end in ends)
             (_, left), (fewest, right) = ranked
             spellings = (len({row.spelling for row in rows[end]}) for end in ends)
             priority = round(match.score * benefit(*spellings, fewest_mentions=-fewest), 6)
-            asked = left, right, round(match.score, 3), reasons
-            yield Candidate(*asked, priority=priority, compared=((match.left,), (match.right,)))
+            asked = left, right, round(match.score, 3), explained(match, reasons)
+            compared = (match.left,), (match.right,)
+            yield Candidate(*asked, None, False, priority, compared, terms_of(reasons), True)
 
     def doubted(join: Join) -> bool:
         return join.rule is Rule.SCORE and bool(join.name.scope)

@@ -20,7 +20,9 @@ class Reasons:
         by_name = {member.name: member for member in members}
         pins = {name: member.pin for name, member in by_name.items() if member.pin is not None}
         links = [(v.left, v.right, f"the same, by {v.signed}") for v in ledger.sames]
-        links += ((j.name, j.through, j.summary()) for j in Overlay(pins, ledger).joins.values())
+        overlay = Overlay(pins, ledger)
+        joins = (*overlay.joins.values(), *overlay.learned)
+        links += ((join.name, join.through, join.summary()) for join in joins)
         self._links: defaultdict[str, list[tuple[Name, Name, str]]] = defaultdict(list)
         for link in links:
             if link[0] in by_name:

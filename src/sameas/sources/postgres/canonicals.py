@@ -124,7 +124,7 @@ class Canonicals:
     def _heads(self, overlay: Overlay, ledger: Ledger) -> Callable[[Name], Name]:
         """An entity's first name is its canonical, unless the table knows it by another."""
         groups = overlay.groups
-        merged = {groups.handle(same.left) for same in ledger.sames}
+        merged = {groups.handle(same.left) for same in (*ledger.sames, *ledger.inferred)}
         members = {member for name in self._rows for member in groups.members(name)}
         self._remembered |= self._naming.remembered(self._tx, members - self._new.keys())
 
