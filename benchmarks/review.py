@@ -1,17 +1,19 @@
 """Measure what a reviewer's answers add to F1, and how fast the next question comes.
 
     python -m benchmarks.review [SET ...] [--fits FOLDER] [--plot FILE]
+    python -m benchmarks.review records/amazon-google tables/historical-50k
     python -m benchmarks.review --latency STORE
 
 A scripted reviewer answers from the gold labels, five questions at a time. It says "same" where
-most of the mentions on each side are of one gold entity, and else "apart".
+most of the mentions on each side are of one gold entity, and else "apart". Then comes `learn`.
+A set of mentions gets five questions for every 100 distinct names, and a table gets 100.
 """
 
 import argparse
 import shutil
 import time
-from collections.abc import Callable, Iterator
-from contextlib import nullcontext
+from collections.abc import Callable, Sequence
+from contextlib import nullcontext, suppress
 from itertools import islice
 from pathlib import Path
 from statistics import mean, median
@@ -22,6 +24,7 @@ import sameas
 from benchmarks.labelled_sets import LabelledSet, Score, options_for, set_names
 from sameas.api.review.question_index import QuestionIndex
 from sameas.api.review.questions import AT_A_TIME, Question, next_questions, still_open
+from sameas.core.scope import BY_ID, key_of
 from sameas.matching.questions import chance
 from sameas.matching.questions.candidates import Candidate
 from sameas.pipeline.run import current
@@ -33,6 +36,8 @@ from training.questions import Labels, fit
 
 PER_HUNDRED = (0, 1, 2, 3, 4, 5, 7.5, 10)
 """Questions for every 100 distinct names."""
+ANSWERS_ON_A_TABLE = 100
+ANSWERS, LEARNED, COSINE = "answers", "answers, then learn", "cosine alone"
 
 Asker = Callable[[], list[Question]]
 
@@ -59,67 +64,116 @@ def by_cosine_alone(store: sameas.Store) -> Asker:
     return ask
 
 
-def as_they_stand(store: sameas.Store, rows: list[dict]) -> list[dict]:
-    with current(store) as tx:
-        found = {
-            (m.document.partition("/")[2], m.name.spelling, m.name.type): m.entity_id
-            for m in MENTIONS.all(tx)
-        }
-    types = canonical_types({row["type"] for row in rows}, default_schema())
-    return [
-        row | {"entity_id": found[row["doc"], " ".join(row["name"].split()), types[row["type"]]]}
-        for row in rows
-    ]
+class Reviewer:
+    """Answers from the gold labels. `rows` are as `resolve` gave them back."""
+
+    def __init__(
+        self, data: LabelledSet, store: sameas.Store, rows: list[dict], ask: Asker
+    ) -> None:
+        self._data, self._store, self._rows, self._ask = data, store, rows, ask
+        self._labels, self._asked = Labels(data, rows), 0
+
+    def answer_up_to(self, total: int) -> Score:
+        while self._asked < total and (questions := self._ask()[: total - self._asked]):
+            for question in questions:
+                sides = (question.left, question.right)
+                left, right = (
+                    self._labels.of(side.id, side.name if question.joined else None)
+                    for side in sides
+                )
+                self._asked += 1
+                with suppress(sameas.SameasError):  # An earlier one of the five has settled it.
+                    self._store.answer(question, "same" if left == right else "apart")
+        return self.score()
+
+    def score_after_learning(self) -> Score:
+        """The lesson is taken back, so that the curve can go on without it."""
+        lesson = self._store.learn().verdict
+        score = self.score()
+        if lesson:
+            self._store.undo(lesson)
+            self.score()
+        return score
+
+    def score(self) -> Score:
+        with current(self._store) as tx:
+            mentions = MENTIONS.all(tx)
+        if self._data.folder == "mentions":
+            found = {(key_of(m.document), m.name.spelling, m.name.type): m for m in mentions}
+            types = canonical_types({row["type"] for row in self._rows}, default_schema())
+            keys = ((r["doc"], " ".join(r["name"].split()), types[r["type"]]) for r in self._rows)
+        else:
+            found = {key_of(m.document): m for m in mentions}
+            keys = (f"{BY_ID}{row['id']}" for row in self._rows)
+        ids = (found[key].entity_id for key in keys)
+        rows = [row | {"entity_id": id} for row, id in zip(self._rows, ids, strict=True)]
+        self._labels = Labels(self._data, rows)
+        return self._data.score({row["id"]: row["entity_id"] for row in rows})
 
 
-def answer_as_it_stands(store: sameas.Store, question: Question, reply: str) -> None:
-    """An earlier answer in the batch may have merged one of its sides."""
-    try:
-        store.answer(question, reply)
-    except sameas.OutOfDate as refusal:
-        if refusal.question:
-            store.answer(refusal.question, reply)
-
-
-def reviewed(
-    data: LabelledSet, store: sameas.Store, rows: list[dict], ask: Asker
-) -> Iterator[Score]:
-    labels, names, asked = Labels(data, rows), len({row["name"] for row in rows}), 0
-    batch: list[Question] = []
-    for rate in PER_HUNDRED:
-        while asked < int(names * rate / 100) and (batch := batch or ask()):
-            question = batch.pop(0)
-            sides = (question.left, question.right)
-            left, right = (
-                labels.of(side.id, side.name if question.joined else None) for side in sides
-            )
-            asked += 1
-            try:
-                answer_as_it_stands(store, question, "same" if left == right else "apart")
-            except sameas.SameasError:  # An earlier answer in the batch rules it out.
-                continue
-        rows = as_they_stand(store, rows)
-        labels, batch = Labels(data, rows), []
-        yield data.score({row["id"]: row["entity_id"] for row in rows})
-
-
-def curves(name: str, fits: Path) -> dict[str, list[Score]]:
+def curves(name: str, fits: Path, rates: Sequence[float]) -> dict[str, list[Score]]:
     data = LabelledSet.read(name)
+    totals = [int(len({row["name"] for row in data.rows}) * rate / 100) for rate in rates]
     unseen = nullcontext()
     if name in FITTED_ON:
         weights = fit(other for other in FITTED_ON if other != name)
         unseen = patch.object(chance, "shipped_weights", lambda: weights)
     with TemporaryDirectory() as scratch, unseen:
         ours = sameas.open(Path(scratch, "ours.db"))
-        rows = ours.resolve(
-            data.rows, weights=weights_without(name, fits), **options_for(data)
-        ).rows
+        options = options_for(data) | {"weights": weights_without(name, fits)}
+        rows = ours.resolve(data.rows, **options).rows
         ours.questions()
         baseline = sameas.open(shutil.copy(ours.name, Path(scratch, "baseline.db")))
+        reviewer = Reviewer(data, ours, rows, by_sameas(ours))
+        both = [(reviewer.answer_up_to(total), reviewer.score_after_learning()) for total in totals]
+        plain = Reviewer(data, baseline, rows, by_cosine_alone(baseline))
         return {
-            "sameas": list(reviewed(data, ours, rows, by_sameas(ours))),
-            "cosine alone": list(reviewed(data, baseline, rows, by_cosine_alone(baseline))),
+            ANSWERS: [answered for answered, _ in both],
+            LEARNED: [learned for _, learned in both],
+            COSINE: [plain.answer_up_to(total) for total in totals],
         }
+
+
+def report_names(names: Sequence[str], fits: Path, picture: Path | None) -> None:
+    rates = PER_HUNDRED if picture else (0, 5)
+    results = {name: curves(name, fits, rates) for name in names}
+    results["**Mean**"] = means = {
+        label: [
+            Score(*map(mean, zip(*(found[label][at] for found in results.values()), strict=True)))
+            for at in range(len(rates))
+        ]
+        for label in (ANSWERS, LEARNED, COSINE)
+    }
+    print(
+        "| Set | F1 (precision) before | After 5 in 100 | Then `learn` | Gain | By cosine alone |"
+    )
+    print("| --- | ---: | ---: | ---: | ---: | ---: |")
+    for name, found in results.items():
+        before = found[ANSWERS][0]
+        answered, learned, plain = (scores[rates.index(5)] for scores in found.values())
+        gains = (f"{score.f1 - before.f1:+.3f}" for score in (learned, plain))
+        print(f"| {name} | {' | '.join([*map(shown, (before, answered, learned)), *gains])} |")
+    if picture:
+        plot(means, picture)
+
+
+def report_tables(names: Sequence[str]) -> None:
+    print("| Table | F1 (precision) before | After 100 answers | Then `learn` | Error removed |")
+    print("| --- | ---: | ---: | ---: | ---: |")
+    for data in map(LabelledSet.read, names):
+        with TemporaryDirectory() as scratch, sameas.open(Path(scratch, "store.db")) as store:
+            rows = store.resolve(data.rows, **options_for(data)).rows
+            reviewer = Reviewer(data, store, rows, by_sameas(store))
+            before, answered = reviewer.score(), reviewer.answer_up_to(ANSWERS_ON_A_TABLE)
+            store.learn()
+            learned = reviewer.score()
+        removed = (learned.f1 - before.f1) / (1 - before.f1 or 1)
+        scores = " | ".join(map(shown, (before, answered, learned)))
+        print(f"| {data.name} | {scores} | {removed:.0%} |", flush=True)
+
+
+def shown(score: Score) -> str:
+    return f"{score.f1:.3f} ({score.precision:.3f})"
 
 
 def plot(means: dict[str, list[Score]], file: Path) -> None:
@@ -127,7 +181,9 @@ def plot(means: dict[str, list[Score]], file: Path) -> None:
 
     figure = Figure(figsize=(6.4, 3.4), layout="constrained")
     axes = figure.subplots()
-    for (label, scores), colour in zip(means.items(), ("#0b7a68", "#8a9499"), strict=True):
+    for (label, scores), colour in zip(
+        means.items(), ("#0b7a68", "#b4530a", "#8a9499"), strict=True
+    ):
         axes.plot(PER_HUNDRED, [score.f1 for score in scores], "o-", color=colour, label=label)
     axes.set(xlabel="Questions for every 100 distinct names", ylabel="Mean F1")
     axes.spines[["top", "right"]].set_visible(False)
@@ -178,26 +234,12 @@ def main() -> None:
     if options.latency:
         return latency(options.latency)
 
-    with TemporaryDirectory() as scratch:
-        names = [name for name in set_names() if name.startswith(tuple(options.sets))]
-        results = {name: curves(name, options.fits or Path(scratch)) for name in names}
-    results["**Mean**"] = means = {
-        ranking: [
-            Score(*map(mean, zip(*(found[ranking][at] for found in results.values()), strict=True)))
-            for at in range(len(PER_HUNDRED))
-        ]
-        for ranking in ("sameas", "cosine alone")
-    }
-    print("| Set | F1 (precision) before | After 5 in 100 | Gain | By cosine alone |")
-    print("| --- | ---: | ---: | ---: | ---: |")
-    for name, found in results.items():
-        before = found["sameas"][0]
-        ours, theirs = (scores[PER_HUNDRED.index(5)] for scores in found.values())
-        shown = (f"{score.f1:.3f} ({score.precision:.3f})" for score in (before, ours))
-        gains = (f"{score.f1 - before.f1:+.3f}" for score in (ours, theirs))
-        print(f"| {name} | {' | '.join([*shown, *gains])} |")
-    if options.plot:
-        plot(means, options.plot)
+    names = [name for name in set_names() if name.startswith(tuple(options.sets))]
+    if mentions := [name for name in names if name.startswith("mentions/")]:
+        with TemporaryDirectory() as scratch:
+            report_names(mentions, options.fits or Path(scratch), options.plot)
+    if tables := [name for name in names if name.startswith(("records/", "tables/"))]:
+        report_tables(tables)
     return None
 
 

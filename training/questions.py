@@ -33,7 +33,7 @@ class Labels:
         gold = data.labels()
         self.uses: defaultdict[str, Counter] = defaultdict(Counter)
         for row in resolved:
-            self.uses[row["entity_id"]][row["name"], gold[row["id"]]] += 1
+            self.uses[row["entity_id"]][row.get("name", ""), gold[row["id"]]] += 1
 
     def of(self, id: str, spelling: str | None = None) -> str:
         mentions: Counter[str] = Counter()

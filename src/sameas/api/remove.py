@@ -6,6 +6,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 from sqlalchemy import Connection
 
+from sameas.api.review.learn import learn_again
 from sameas.api.verdicts import listed
 from sameas.core.errors import SameasError
 from sameas.core.settings import Policy
@@ -37,7 +38,13 @@ from sameas.store.documents import (
 )
 from sameas.store.graph import EDGES, MEMBERS
 from sameas.store.history import latest_version, rewrite_changes
-from sameas.store.ledger import append_entries, load_entries, load_exclusions, rewrite_entries
+from sameas.store.ledger import (
+    append_entries,
+    load_entries,
+    load_exclusions,
+    load_verdicts,
+    rewrite_entries,
+)
 from sameas.store.past_documents import load_past, replace_past
 from sameas.store.purges import clear_free_space, is_unfinished, note_unfinished
 from sameas.store.scopes import scopes_of
@@ -104,12 +111,14 @@ def purge(store: Database, documents: str | Iterable[str], *, dry_run: bool = Fa
     with store.run_lock():
         finish_purges(store)
         with store.writing() as tx:
-            target = _lineage(tx, asked)
+            target, verdicts = _lineage(tx, asked), load_verdicts(tx)
             if asked:
                 erase(tx, target, _sources(tx, asked))
                 note_unfinished(tx, asked)
-            version = latest_version(tx).number
         finish_purges(store)
+    learn_again(store, verdicts)
+    with store.reading() as tx:
+        version = latest_version(tx).number
     return PurgeReport(sorted(target.ids | resumed), len(target.only_held), version)
 
 

@@ -1,16 +1,18 @@
 """The commands of review: questions and answers, and the reports that come of them."""
 
+from collections.abc import Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from sameas.cli.command import Commands, Outcome, Report, Store
-from sameas.cli.options import Author, Encoding, Entity, Json, Overwrite
+from sameas.cli.options import Author, Encoding, Entity, Json, Overwrite, Signed
 from sameas.cli.output import aligned, counted, print_json, say, section, suggest
 from sameas.cli.verdicts import recorded
 
 if TYPE_CHECKING:
+    from sameas.api.review.learn import Finding
     from sameas.api.review.row_import import Imported
 
 app = Commands("Review")
@@ -91,6 +93,48 @@ def _imported(result: "Imported") -> Report:
     unchanged = counted(result.unchanged, "row")
     say(f"Recorded {counted(result.recorded, 'verdict')}; {unchanged} changed nothing.")
     section("Refused", result.refused, None)
+
+
+@app.add
+def learn(
+    store: Store,
+    signed: Signed,
+    dry_run: Annotated[bool, typer.Option("--dry-run", help="Only say what would change.")] = False,
+) -> Report:
+    """Fit a correction to the answers so far, and join the entities that it is sure of."""
+    result = store.learn(dry_run=dry_run, **signed)
+    yield result
+    for finding in result.findings:
+        title = f"{counted(finding.answers, 'answer')} on {finding.subject}, {finding.yes:,} yes"
+        section(title, list(_findings(finding)), None)
+    if result.advice:
+        say(("\n" if result.findings else "") + f"{result.advice} Nothing was changed.")
+        return
+    rows = ((f"{j.score:.0%}", j.survivor.name, "=", j.other.name) for j in result.joins[::-1])
+    joins = f"{'It would join' if dry_run else 'Joined'} {counted(len(result.joins), 'pair')}"
+    section(f"{joins}, least sure first", aligned(rows))
+    say("" if result.joins else "\nIt is sure of no open question.")
+    if result.verdict:
+        say(f"This is verdict {result.verdict}.", dim=True)
+        suggest(store.name, (f"undo {result.verdict}", "to take it all back"))
+    else:
+        say("This was a dry run. Nothing was changed.")
+
+
+def _findings(finding: "Finding") -> Iterator[str]:
+    if not (checked := finding.validation):
+        yield "These are too few to learn from."
+        return
+    yield (
+        f"By cross-validation, {checked.right_after:,} are foretold rightly, against "
+        f"{checked.right_before:,} by the shipped model."
+    )
+    yield f"The log loss goes from {checked.loss_before} to {checked.loss_after}."
+    if checked.gains:
+        rightly = f"{checked.would_join_rightly:,} rightly"
+        yield f"It would have joined {checked.would_join:,} of them unasked, {rightly}."
+        yield f"Later runs {'score with' if finding.corrects_scores else 'gain nothing from'} it."
+        yield from (f"{weight:+6.2f}  {term}" for term, weight in finding.strongest.items())
 
 
 @app.add

@@ -84,7 +84,7 @@ NAME_INDEX = Stage(3, ("anyascii", "nicknames", "regex"), (BUILD,), (_LEGAL_FORM
 """The stored candidate index: forms of names, their postings, and their uses in documents."""
 SEARCH_INDEX = Stage(2, ("pystemmer", "regex"), (BUILD,))
 QUESTIONS = Stage(
-    1,
+    2,
     ("rapidfuzz", "scipy"),
     (NAME_INDEX, EMBEDDING),
     ("matching/names/weights.json.gz", "matching/questions/weights.json"),

@@ -73,9 +73,9 @@ class Erasure:
             name.spelling for name in names - self.doomed
         }
         lessons = (line for line in ledger.verdicts if isinstance(line, Lesson))
-        self._forgotten = {line.signed.id for line in lessons if any(map(doomed, line.teachers))}
+        self.forgotten = {line.signed.id for line in lessons if any(map(doomed, line.teachers))}
         """The lessons that a doomed name taught. All that they joined goes with them."""
-        staying = Ledger(v for v in ledger.verdicts if v.signed.id not in self._forgotten)
+        staying = Ledger(v for v in ledger.verdicts if v.signed.id not in self.forgotten)
         self._groups = Overlay(ledger.pins, staying).groups
         self._foundings = ledger.foundings
         self._given = ids_given(ledger.foundings.values())
@@ -93,7 +93,7 @@ class Erasure:
         return [None if isinstance(x, Undo) and x.verdict not in acts else x for x in lines]
 
     def _rewrite(self, entry: Entry) -> Entry | None:
-        if isinstance(entry, Lesson | Inferred) and entry.signed.id in self._forgotten:
+        if isinstance(entry, Lesson | Inferred) and entry.signed.id in self.forgotten:
             return None
         if isinstance(entry, Rename) and entry.to in self._spellings:
             return None

@@ -1,5 +1,6 @@
 """Cleaning what is stored of names that must not be kept."""
 
+import logging
 from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable, Iterator
 
@@ -22,6 +23,8 @@ from sameas.store.ledger import append_entries, load_entries, load_verdicts, rew
 from sameas.store.past_documents import forget_names
 from sameas.text.redaction import MARKER
 
+log = logging.getLogger(__name__)
+
 
 def erase_and_run(
     tx: Connection,
@@ -38,6 +41,8 @@ def erase_and_run(
     gone = {name.spelling for name in (*lost, *erasure.doomed)}
     gone -= {member.name.spelling for member in members if not doomed(member.name)}
 
+    for id in sorted(erasure.forgotten):
+        log.warning("An erased name had taught verdict %s, so what it learned is forgotten.", id)
     renaming = list(_renaming(tx, members, doomed, gone, erasure))
     rewrite_entries(tx, entries, erasure.rewritten())
     append_entries(tx, renaming)

@@ -1,6 +1,8 @@
 import pytest
+from typer.testing import CliRunner
 
 from sameas import SameasError
+from sameas.cli import app
 
 FIRMS = ["Tarn Quay", "Harrow Fen", "Ashby Mill"]
 
@@ -40,3 +42,13 @@ def test_a_batch_with_a_refused_reply_records_nothing(store):
     with pytest.raises(SameasError, match="contradicts"):
         store.answer_batch((question, "same") for question in questions)
     assert len(store.log()) == 1
+
+
+def test_the_terminal_takes_the_numbers_of_those_that_are_the_same(project, store):
+    questions = depots(store).questions
+    store.propose(questions[0].left.id, questions[0].right.id)
+    arguments = "review", "--floor", "1", "--store", store.name
+    shown = CliRunner().invoke(app, arguments, input="b\n9\n1 3\nq\n").stdout
+    assert 'with 2 more like it (only one has "depot")' in shown
+    joined = [len(names) for name, names in project.entities().items() if "Depot" in str(names)]
+    assert sorted(joined) == [1, 2, 2]

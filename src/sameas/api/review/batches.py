@@ -1,21 +1,30 @@
 """Questions that differ in the same way, offered and answered together."""
 
 from collections.abc import Iterable
+from itertools import islice
 
 from msgspec import Struct
 
 from sameas.api.review.answers import Reply, reply_lines
 from sameas.api.review.current_entities import Standing
-from sameas.api.review.questions import Question, next_questions
+from sameas.api.review.questions import (
+    Question,
+    about,
+    scope_of_review,
+    still_open,
+    taught_candidates,
+)
 from sameas.api.review.staleness import require_as_shown
 from sameas.ledger.entries import Verdict
-from sameas.matching.learning.differences import difference
+from sameas.matching.questions.candidates import Candidate
+from sameas.matching.questions.likeness import way_of_differing
 from sameas.pipeline.settings import choice
 from sameas.pipeline.verdicts import Recorded, append_verdicts, sign
 from sameas.store.database import Database
+from sameas.store.questions import stored_candidate
 
 LARGEST_BATCH = 12
-_LOOKED_AT = 100
+_LOOKED_AT = 3000
 
 
 class Batch(Struct, frozen=True):
@@ -34,15 +43,21 @@ def batch(
     again: bool = False,
 ) -> Batch:
     """The question, and after it the open ones that differ in the same way."""
-    wanted = difference(*(name.spelling for name in question.names)).words
-    found = next_questions(store, _LOOKED_AT, document=document, floor=floor, again=again)
-    like = (
-        q
-        for q in found
-        if q.names != question.names
-        and difference(*(name.spelling for name in q.names)).words == wanted
-    )
-    return Batch(", and ".join(wanted), [question, *like][:limit])
+    with store.reading() as tx:
+        stored = stored_candidate(tx, question.names, (question.left.id, question.right.id))
+        way = way_of_differing(stored or Candidate(*question.names, 0, (), joined=question.joined))
+        ids, names = scope_of_review(tx, document)
+        best = islice(taught_candidates(store, tx, floor, ids), _LOOKED_AT if way else 0)
+        like = (c for c in about(names, best) if way_of_differing(c) == way)
+        found, taken = [question], {question.left.id, question.right.id}
+        for _, other in still_open(tx, like, again=again):
+            if len(found) >= limit:
+                break
+            # With each entity in one pair only, no reply bears on another.
+            if taken.isdisjoint(sides := (other.left.id, other.right.id)):
+                found.append(other)
+                taken.update(sides)
+    return Batch(way, found)
 
 
 def answer_batch(

@@ -67,10 +67,31 @@ def learn(
     store: Database, *, dry_run: bool = False, by: str | None = None, note: str = ""
 ) -> Learned:
     """Fit a correction to the answers so far, and keep it if it foretells them better."""
-    signed = sign(by, note)
+    return _learn(store, sign(by, note), dry_run=dry_run)
+
+
+def learn_again(store: Database, before: Ledger) -> None:
+    """Replace the lessons that an erasure took, by what the remaining answers teach.
+
+    Nobody asked for new joins, so it can only keep some of those of the ledger `before`.
+    """
+    with store.reading() as tx:
+        kept = {line.signed.id for line in load_verdicts(tx).of_kind(Lesson)}
+    if any(line.signed.id not in kept for line in before.of_kind(Lesson)):
+        joined = {pair(line.left, line.right) for line in before.inferred}
+        _learn(store, sign("sameas", "learned again, without what was purged"), among=joined)
+
+
+def _learn(
+    store: Database,
+    signed: Signature,
+    *,
+    dry_run: bool = False,
+    among: Collection[tuple[Name, Name]] | None = None,
+) -> Learned:
     with current(store) as tx:
         seen = latest_version(tx).number, last_position(tx)
-        lines, findings, advice = work_out_lesson(store, tx, signed)
+        lines, findings, advice = _work_out(store, tx, signed, among)
         joins = _shown(tx, [line for line in lines if isinstance(line, Inferred)])
     if dry_run or not lines:
         return Learned(None, advice, findings, joins)
@@ -82,8 +103,8 @@ def learn(
     return Learned(signed.id, advice, findings, joins)
 
 
-def work_out_lesson(
-    store: Database, tx: Connection, signed: Signature
+def _work_out(
+    store: Database, tx: Connection, signed: Signature, among: Collection[tuple[Name, Name]] | None
 ) -> tuple[list[Lesson | Inferred], list[Finding], str]:
     """The lines to add, what was found, and why there are no lines if there are none."""
     ledger = load_verdicts(tx)
@@ -130,7 +151,8 @@ def work_out_lesson(
     models = {subject: Model(correction) for subject, correction in fitted.items()}
     pins = {member.name: member.pin for member in members if member.pin}
     exclusive = {row: value for table in tables for row, value in table.unique_within.items()}
-    joins = infer_joins(candidates, models, pins, ledger, exclusive, signed)
+    allowed = (c for c in candidates if among is None or pair(c.left, c.right) in among)
+    joins = infer_joins(allowed, models, pins, ledger, exclusive, signed)
     return [Lesson(tuple(kept), answers, tuple(teachers), signed), *joins], findings(kept), ""
 
 

@@ -81,17 +81,12 @@ def next_questions(
     if limit < 0:
         raise SameasError(f"Cannot list {limit} questions. Give a limit of 0 or more.")
     with store.reading() as tx:
-        ledger, ids = load_suggestions(tx), None
-        if document is not None:
-            mentions = MENTIONS.where(tx, "document", [find_document(tx, document)])
-            ids = {found.entity_id for found in mentions}
-        matcher_of = cache(stored_index(tx).matcher)
-        taught = reranked(ranked_candidates(store, tx, floor, ids), examples_in(load_answers(tx)))
-        candidates = chain(_proposed(ledger), taught)
-        if ids is not None:
-            names = {member.name for member in MEMBERS.where(tx, "entity_id", ids)}
-            its = (c for c in candidates if c.left in names or c.right in names)
-            candidates = chain(its, doubtful(names, matcher_of))
+        ledger, matcher_of = load_suggestions(tx), cache(stored_index(tx).matcher)
+        ids, names = scope_of_review(tx, document)
+        taught = taught_candidates(store, tx, floor, ids)
+        candidates = about(names, chain(_proposed(ledger), taught))
+        if names is not None:
+            candidates = chain(candidates, doubtful(names, matcher_of))
         elif latest_version(tx).totals.entities <= _FEW_ENTITIES:
             every = (member.name for member in SHARED_MEMBERS.all(tx))
             candidates = chain(candidates, doubtful(every, matcher_of))
@@ -103,6 +98,27 @@ def next_questions(
             replace(question, score=candidate.score, reasons=candidate.reasons)
             for (_, question), candidate in zip(chosen, scored, strict=True)
         ]
+
+
+def scope_of_review(
+    tx: Connection, document: str | None
+) -> tuple[set[str], set[Name]] | tuple[None, None]:
+    """The entities that a document mentions and all their names. None stands for the corpus."""
+    if document is None:
+        return None, None
+    ids = {m.entity_id for m in MENTIONS.where(tx, "document", [find_document(tx, document)])}
+    return ids, {member.name for member in MEMBERS.where(tx, "entity_id", ids)}
+
+
+def about(names: set[Name] | None, candidates: Iterable[Candidate]) -> Iterator[Candidate]:
+    return (c for c in candidates if names is None or c.left in names or c.right in names)
+
+
+def taught_candidates(
+    store: Database, tx: Connection, floor: float | None, entities: set[str] | None
+) -> Iterator[Candidate]:
+    """The stored questions, ranked by the answers so far."""
+    return reranked(ranked_candidates(store, tx, floor, entities), examples_in(load_answers(tx)))
 
 
 def ranked_candidates(

@@ -13,6 +13,7 @@ from sameas.matching.learning.differences import difference
 SURE = 0.75
 """The corrected chance from which a pair is joined."""
 NAMES = "names"
+FOR, AGAINST = " in favour", " against"
 _SUREST = 0.999
 _STRONG_REASON = 3
 _MOST_REASONS = 3
@@ -37,7 +38,7 @@ def terms_of(reasons: Iterable[Reason]) -> Terms:
     """A matcher's reasons as terms, each between -1 and 1, for and against apart."""
     weights = ((r.feature, r.weight or 0) for r in reasons if r.is_specific)
     return tuple(
-        (f"{feature} speaks {'for' if weight > 0 else 'against'} it", round(strength, 3))
+        (feature + (FOR if weight > 0 else AGAINST), round(strength, 3))
         for feature, weight in weights
         if (strength := min(abs(weight) / _STRONG_REASON, 1))
     )
