@@ -64,4 +64,6 @@ def _candidate(pairing: Pairing, fewest_mentions: int) -> Candidate:
     priority = round(score * benefit(1, 1, fewest_mentions), 6)
     asked = left, right, round(score, 3), tuple(reasons)
     compared, terms = ((left,), (right,)), terms_of(pairing.reasons)
-    return Candidate(*asked, priority=priority, compared=compared, terms=terms, joinable=not pairing.doubt)
+    return Candidate(
+        *asked, priority=priority, compared=compared, terms=terms, joinable=not pairing.doubt
+    )
