@@ -6,6 +6,8 @@ from typing import Any, Self
 from sameas.api import (
     changes,
     copy,
+    documents,
+    entities,
     explain,
     export,
     history,
@@ -64,6 +66,9 @@ class Store(Database):
     status = status.status
     show = show.show
     lookup = lookup.lookup
+    entities = entities.entities
+    document = documents.document
+    documents = documents.documents
     explain = explain.explain
     diff = history.diff
     verify = verify.verify

@@ -41,6 +41,27 @@ def test_an_assistant_reads_the_graph(store):
     assert [hop["target"]["name"] for hop in hops] == ["Kafka", "ZooKeeper"]
 
 
+def test_an_assistant_finds_entities_and_reads_documents_under_a_filter(store):
+    def read(tool, **arguments):
+        return call(build_server(store), tool, **arguments).structured_content
+
+    only_a = {"filter": {"path": "a.md"}}
+    assert read("entities", text="zoo")["entities"][0]["name"] == "ZooKeeper"
+    assert read("entities", text="zoo", **only_a)["entities"] == []
+    assert read("lookup", name="North")["suggestions"][0]["name"] == "Northwind"
+    assert read("lookup", name="North", **only_a) == {"entity": None}
+    assert [each["id"] for each in read("documents", **only_a)["documents"]] == ["docs/a.md"]
+    assert read("document", id="b.md")["text"].endswith("brews coffee.")
+    assert call(build_server(store), "document", id="b.md", **only_a).is_error
+    assert call(build_server(store), "merge", survivor="Kafka", other="Redis").is_error
+
+
+@pytest.mark.slow
+def test_an_assistant_searches_by_meaning(store):
+    found = call(build_server(store), "search", query="espresso beverage", dense=True)
+    assert found.structured_content["passages"][0]["document"] == "docs/b.md"
+
+
 def test_a_proposal_becomes_a_question_and_merges_nothing(store):
     proposal = {"left": "Halden", "right": "Northwind", "reason": "It was renamed."}
     answers = [call(build_server(store), "propose_merge", **proposal) for _ in range(2)]
@@ -68,7 +89,7 @@ def test_the_command_serves_no_tool_that_decides(store):
 
     tools, found = asyncio.run(session())
     assert [t.name for t in tools if not t.annotations.read_only_hint] == ["propose_merge"]
-    assert len(tools) == 6
+    assert len(tools) == 9
     assert found.structured_content["entity"]["name"] == "Kafka"
 
 

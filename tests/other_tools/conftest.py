@@ -15,7 +15,7 @@ PYTHON = Path(__file__).parents[2] / ".venv/other-tools/bin/python"
 def inside(tmp_path_factory):
     """Call a function of `inside/` in the environment that has the other tools."""
     if not PYTHON.exists():
-        missing("needs LightRAG, GraphRAG and cocoindex; run .ci/other-tools to install them")
+        missing("needs LightRAG, GraphRAG and the other tools; run .ci/other-tools to install them")
 
     def call(function, *arguments):
         request = {"path": sys.path, "function": function, "arguments": arguments}

@@ -12,6 +12,7 @@ from sameas.pipeline.apply import RunOptions, apply
 from sameas.sources.facts.source import AddReport, FactsSource
 from sameas.sources.files.rules import changed_rules
 from sameas.sources.files.source import FolderSource, IngestReport
+from sameas.sources.protocol import RunContext
 from sameas.store.database import Database
 from sameas.store.documents import FACTS
 
@@ -63,12 +64,22 @@ def ingest(
 
 
 def add(
-    store: Database, documents: Given | Iterable[Given], **options: Unpack[RunOptions]
+    store: Database,
+    documents: Given | Iterable[Given],
+    *,
+    extract: bool | Extractor = False,
+    **options: Unpack[RunOptions],
 ) -> AddReport:
     """Commit one document or several, shaped like the lines of a facts file, as one version.
 
     One whose id the source has already takes its place. The source's others stay.
+    With `extract`, the store's extractor finds the names and relations in those that bring none.
     """
     listed = [cast(Given, documents)] if isinstance(documents, Mapping) else documents
     name = options.get("source")
-    return apply(store, FactsSource(listed, FACTS if name is None else name), options)
+
+    def extractor(run: RunContext) -> Extractor:
+        return extractor_for(run.settings, run.schema) if isinstance(extract, bool) else extract
+
+    source = FactsSource(listed, FACTS if name is None else name, extractor if extract else None)
+    return apply(store, source, options)

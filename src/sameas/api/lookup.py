@@ -4,13 +4,13 @@ from collections.abc import Collection, Iterable
 
 from sqlalchemy import Connection
 
-from sameas.core.errors import SameasError
 from sameas.core.evidence import UNTYPED, Evidence, Mention, Name
 from sameas.core.filter import Filter
 from sameas.graph.model import Entity, Ref
 from sameas.ledger.overlay import Overlay
 from sameas.matching.keys import key
 from sameas.pipeline.corpus import schema_in
+from sameas.pipeline.find import AmbiguousName
 from sameas.pipeline.neighbourhood import Neighbourhood, stored_index
 from sameas.pipeline.run import current
 from sameas.pipeline.visible import Visible
@@ -39,9 +39,10 @@ def lookup(
             found = list(seen.entities(e.id for e in would_be(tx, [wanted]).values()).values())
     if len(found) > 1:
         choices = "; ".join(str(entity.ref) for entity in sorted(found, key=lambda e: e.ref)[:10])
-        raise SameasError(
+        raise AmbiguousName(
             f"{wanted} could be any of {len(found)} entities: {choices}. "
-            "Give its type, or take one by its id."
+            "Give its type, or take one by its id.",
+            found,
         )
     return found[0].ref if found else None
 

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from msgspec.structs import replace
 from sqlalchemy import Connection
 
-from sameas.core.errors import SameasError
+from sameas.core.errors import NotFound, SameasError
 from sameas.core.evidence import Name
 from sameas.graph.completion import Declarations, rejected_triples
 from sameas.graph.model import Triple
@@ -198,7 +198,7 @@ def undo(
         id = verdict or latest_act(tx)
         act = load_acts(tx, [id])
         if not act.verdicts:
-            raise SameasError(f"There is no verdict {id or 'left'} to undo. See `sameas log`.")
+            raise NotFound(f"There is no verdict {id or 'left'} to undo. See `sameas log`.")
         return [] if act.undone else [Undo(id, signed)]
 
     return record(store, draft, by, note)

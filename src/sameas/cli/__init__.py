@@ -64,6 +64,7 @@ for module in (
 ):
     app.add_typer(module.app)
 app.add_typer(schema.app, name="schema", rich_help_panel="Build")
+app.add_typer(servers.tokens_app, name="tokens", rich_help_panel="Connect")
 app.add_typer(ledger.app, name="ledger", rich_help_panel="Correct")
 
 

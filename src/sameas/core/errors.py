@@ -31,6 +31,10 @@ class WouldOverwrite(SameasError):
         )
 
 
+class StoreUnavailable(SameasError):
+    """The database cannot be reached or written, or another writer has held it for too long."""
+
+
 class ModelUnavailable(SameasError):
     """A model cannot be downloaded or loaded."""
 

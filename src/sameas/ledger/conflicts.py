@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 
-from sameas.core.errors import SameasError
+from sameas.core.errors import Conflict
 from sameas.core.evidence import Name
 from sameas.ledger.entries import Apart, Rename, Retype, Same, Verdict
 from sameas.ledger.groups import Groups, shortest_path
@@ -10,7 +10,7 @@ from sameas.ledger.overlay import Overlay
 from sameas.ledger.state import Ledger, Pins
 
 
-class Contradiction(SameasError):
+class Contradiction(Conflict):
     def __init__(self, refused: Verdict, earlier: Sequence[Verdict]) -> None:
         self.refused, self.earlier = refused, earlier
         cited = "; ".join(f"{verdict} ({verdict.signed})" for verdict in earlier)

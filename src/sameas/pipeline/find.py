@@ -6,19 +6,19 @@ from typing import NamedTuple
 
 from sqlalchemy import Connection
 
-from sameas.core.errors import SameasError
+from sameas.core.errors import Conflict, NotFound, SameasError
 from sameas.core.evidence import Name
 from sameas.core.scope import ScopeKind, kind_of
 from sameas.graph.model import Entity, Member
 from sameas.ledger.entries import Ignore, Join, Ruling, names_in
 from sameas.ledger.state import Ledger, Pins
 from sameas.matching.keys import key
+from sameas.pipeline.similar_names import similar_entities
 from sameas.pipeline.visible import Visible
 from sameas.store.documents import FILES, documents_ending, load_documents, load_sources
 from sameas.store.graph import (
     MEMBERS,
     REDIRECTS,
-    entities_containing,
     entity_ids_by_key,
     index_key,
     judged_members,
@@ -32,23 +32,33 @@ from sameas.text.pseudonyms import pseudonymised
 _MOST_LISTED = 10
 
 
+class UnknownEntity(NotFound):
+    def __init__(self, message: str, suggestions: Iterable[Entity] = ()) -> None:
+        super().__init__(message)
+        self.suggestions = [entity.ref for entity in suggestions]
+        """The entities with a similar name, the likeliest first."""
+
+
+class AmbiguousName(Conflict):
+    def __init__(self, message: str, bearers: Iterable[Entity] = ()) -> None:
+        super().__init__(message)
+        self.suggestions = [entity.ref for entity in _most_mentioned(bearers)]
+
+
 def find_entity(tx: Connection, text: str, seen: Visible | None = None) -> Entity:
     """By id, by name or alias, then by key, then by a short form. Never by guessing."""
     text, seen = " ".join(text.split()), seen or Visible(tx)
     ids = [text, *(redirect.entity_id for redirect in REDIRECTS.where(tx, "id", [text]))]
     found = list(seen.entities(ids).values()) or entities_by_name(tx, [text], seen)[text]
     if len(found) > 1:
-        raise SameasError(
-            f'"{text}" could be any of {len(found)} entities. Give one by its id:'
-            + _listed(tx, found)
-        )
+        message = f'"{text}" could be any of {len(found)} entities. Give one by its id:'
+        raise AmbiguousName(message + _listed(tx, _most_mentioned(found)), found)
     if not found:
         if seen.is_whole:
             _refuse_if_ignored(tx, text)
-        ids = (entity.id for entity in entities_containing(tx, text, _MOST_LISTED))
-        near = [e for e in seen.entities(ids).values() if any(key(text) in k for k in _keys(e))]
+        near = [entity for _, entity in similar_entities(tx, text, seen)[:_MOST_LISTED]]
         hint = "Did you mean:" + _listed(tx, near) if near else "Check the spelling, or give an id."
-        raise SameasError(f'No entity has the name or id "{text}". {hint}')
+        raise UnknownEntity(f'No entity has the name or id "{text}". {hint}', near)
     return found[0]
 
 
@@ -74,9 +84,7 @@ def names_spelled(tx: Connection, entity: Entity, text: str) -> list[Name]:
 def find_document(tx: Connection, document: str | Path) -> str:
     """By id, by the path of its file, or by the end of its id where only one has that."""
     if (id := _document(tx, str(document))) is None:
-        raise SameasError(
-            f"The store has no document {document}. An id is SOURCE/PATH; see `status`."
-        )
+        raise NotFound(f"The store has no document {document}. An id is SOURCE/PATH; see `status`.")
     return id
 
 
@@ -96,9 +104,11 @@ def find_source(tx: Connection, text: str) -> str | None:
 
 
 def _document(tx: Connection, text: str) -> str | None:
-    kinds, path = latest_version(tx).settings.redact, Path(text).resolve()
+    kinds = latest_version(tx).settings.redact
     ids = documents_ending(tx, pseudonymised(text, kinds)) or documents_ending(tx, text)
-    for source in load_sources(tx).values():
+    # The disk is asked only about a text that is no id.
+    for source in () if ids else load_sources(tx).values():
+        path = Path(text).resolve()
         if not ids and source.kind == FILES and path.is_relative_to(source.location):
             within = (
                 path.relative_to(source.location).as_posix()
@@ -184,14 +194,17 @@ def _refuse_if_ignored(tx: Connection, text: str) -> None:
     ids, near = {member.entity_id for member in members}, around(tx, (m.name for m in members))
     for line in near.ledger.of_kind(Ignore):
         if line.name in near.members and near.members[line.name].entity_id in ids:
-            raise SameasError(
+            raise UnknownEntity(
                 f'"{text}" is ignored ({line.signed}). '
                 f"To bring it back, run `sameas undo {line.signed.id}`."
             )
 
 
-def _listed(tx: Connection, entities: Iterable[Entity]) -> str:
-    ranked = sorted(entities, key=lambda entity: (-entity.mentions, entity.id))[:_MOST_LISTED]
+def _most_mentioned(entities: Iterable[Entity]) -> list[Entity]:
+    return sorted(entities, key=lambda entity: (-entity.mentions, entity.id))[:_MOST_LISTED]
+
+
+def _listed(tx: Connection, ranked: list[Entity]) -> str:
     scopes = (entity.first_name.scope for entity in ranked)
     placed = ScopeKind.DOCUMENT, ScopeKind.ROW
     places = bearers_of(tx, (scope for scope in scopes if kind_of(scope) in placed))

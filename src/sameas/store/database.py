@@ -8,7 +8,7 @@ from pathlib import Path
 from sqlalchemy import Connection, inspect, select
 from sqlalchemy.exc import DBAPIError
 
-from sameas.core.errors import SameasError
+from sameas.core.errors import SameasError, StoreUnavailable
 from sameas.store import migrations
 from sameas.store.postgres import PostgresSchema
 from sameas.store.sqlite import SQLiteFile
@@ -87,7 +87,7 @@ class Database:
         try:
             yield
         except DBAPIError as error:
-            raise SameasError(
+            raise StoreUnavailable(
                 f"Cannot use the store {self.name}: {self._backend.explain(error)}"
             ) from error
 

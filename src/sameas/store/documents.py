@@ -130,6 +130,16 @@ def holds_records(tx: Connection, source: str) -> bool:
     return key is not None and load_evidence(tx, key).record is not None
 
 
+def document_ids(tx: Connection, id: str | None = None, *, ending: str | None = None) -> set[str]:
+    """All, or that one, or those that have that ending after a slash."""
+    column = tables.documents.c.id
+    query = select(column) if id is None else select(column).where(column == id)
+    if ending is None:
+        return set(tx.scalars(query))
+    found = tx.scalars(query.where(column.endswith(f"/{ending}", autoescape=True)))
+    return {each for each in found if each.endswith(f"/{ending}")}  # LIKE may ignore case.
+
+
 def count_documents(tx: Connection, source: str) -> int:
     return tx.scalar(select(func.count()).where(tables.documents.c.source == source)) or 0
 

@@ -5,7 +5,7 @@ from collections.abc import Callable, Collection, Iterable, Set
 from typing import Any, Generic, Literal, NamedTuple, TypeVar
 
 import msgspec
-from sqlalchemy import ColumnElement, Connection, Table, select
+from sqlalchemy import ColumnElement, Connection, Table, or_, select
 
 from sameas.core.evidence import Name
 from sameas.graph.build import with_evidence
@@ -247,6 +247,24 @@ def entities_containing(tx: Connection, text: str, limit: int) -> list[Entity]:
     ids.update(tx.scalars(select(tables.entities.c.id).where(renamed)))
     entities = entities_by_id(tx, ids).values()
     return sorted(entities, key=lambda entity: (-entity.mentions, entity.id))[:limit]
+
+
+def keys_like(tx: Connection, start: str, end: str, parts: Iterable[str]) -> set[tuple[str, str]]:
+    """The keys that have this start or end or any of these parts, each with its entity's id."""
+    found, parts = set[tuple[str, str]](), set(parts)
+    for id in (tables.members.c.entity_id, tables.entities.c.id):
+        column = id.table.c.key
+        ends = column.startswith(start, autoescape=True), column.endswith(end, autoescape=True)
+        within = (column.contains(part, autoescape=True) for part in parts)
+        # The inner query reads the index alone, which is far smaller than the table.
+        keys = select(column).where(or_(*ends, *within)).correlate(None)
+        rows = tx.execute(select(column, id).where(column.in_(keys)).distinct())
+        found.update((key, entity_id) for key, entity_id in rows)
+    return found
+
+
+def entity_ids(tx: Connection) -> list[str]:
+    return list(tx.scalars(select(tables.entities.c.id)))
 
 
 def load_graph(tx: Connection) -> Graph:

@@ -4,7 +4,7 @@ import logging
 import time
 from collections.abc import Callable
 
-from sameas.core.errors import SameasError
+from sameas.core.errors import StoreUnavailable
 
 log = logging.getLogger(__name__)
 
@@ -19,7 +19,7 @@ def wait_until(succeeds: Callable[[], bool], obstacle: str) -> None:
     while not succeeds():
         waited = time.monotonic() - started
         if waited > WAIT_SECONDS:
-            raise SameasError(f"{obstacle}. Try again when it has finished.")
+            raise StoreUnavailable(f"{obstacle}. Try again when it has finished.")
         if waited > _QUIET_SECONDS and not told:
             log.warning("%s. Waiting for it to finish.", obstacle)
             told = True

@@ -1,19 +1,32 @@
-"""Only this page, in the browser of whoever started the server, may read the store or write to it.
+"""Who may reach a route: the holder of a token, and never another site through their browser.
 
-A token tells that person from the machine's other users. The printed link carries it once, and a
-cookie from then on.
+A program sends its token in a header. A browser gives it once, and has a cookie from then on.
 """
 
-from collections.abc import Awaitable, Callable, Mapping
+import logging
+from collections.abc import Mapping
 from dataclasses import dataclass
 from hmac import compare_digest
-from pathlib import Path
+from typing import Literal
+from urllib.parse import parse_qs
 
-from fastapi import Request, Response
-from fastapi.responses import HTMLResponse, JSONResponse, PlainTextResponse, RedirectResponse
+from starlette.datastructures import URL, MutableHeaders
+from starlette.requests import ClientDisconnect, Request
+from starlette.responses import RedirectResponse, Response
+from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
-from sameas.web.users import User
+from sameas.core.errors import SameasError
+from sameas.web.plain_pages import plain_page
+from sameas.web.replies import refusal
+from sameas.web.tokens import TokenFile
+from sameas.web.users import User, reconciliation_key, token_digest
 
+log = logging.getLogger(__name__)
+
+LARGEST_BODY = 2_000_000
+READ_ONLY = "Nothing was recorded. This token may only read."
+
+_LARGEST_SIGN_IN = 1000
 _HEADERS = {
     "Content-Security-Policy": (
         "default-src 'self'; base-uri 'none'; form-action 'self'; frame-ancestors 'none'"
@@ -23,57 +36,175 @@ _HEADERS = {
     "Cache-Control": "no-store",
 }
 
-Next = Callable[[Request], Awaitable[Response]]
-
-_LOCKED = Path(__file__).parent / "templates" / "locked.html"
-
 
 @dataclass(frozen=True)
 class Gate:
+    """The server's port, and who may come in."""
+
     port: int
-    users: Mapping[str, User]
+    tokens: Mapping[str, User] | TokenFile
+    """A team's file, or else tokens that were made for this run, on this machine alone."""
 
-    async def check(self, request: Request, call_next: Next) -> Response:
-        response = self._stopped(request) or await call_next(request)
-        for name, value in _HEADERS.items():
-            response.headers.setdefault(name, value)
-        return response
+    @property
+    def is_team(self) -> bool:
+        return isinstance(self.tokens, TokenFile)
 
-    def _stopped(self, request: Request) -> Response | None:
-        """The answer to a request that may not reach a route."""
-        if why := self._why_foreign(request):
-            return PlainTextResponse(why, 403)
-        cookie = f"sameas-{self.port}"  # A browser has one set of cookies for all a host's ports.
-        if request.method == "GET" and self._user(token := request.query_params.get("token", "")):
-            # No page is shown at an address with the token, so no Referer or bookmark holds it.
-            response = RedirectResponse(request.url.remove_query_params("token"), 303)
-            response.set_cookie(cookie, token, httponly=True, samesite="strict")
-            return response
-        user = request.scope["user"] = self._user(request.cookies.get(cookie, ""))
-        if user and not user.may_write and request.method not in ("GET", "HEAD"):
-            return JSONResponse({"error": "Nothing was recorded. This token may only read."}, 403)
-        return None if user else _locked(request)
+    @property
+    def cookie(self) -> str:
+        return f"sameas-{self.port}"  # A browser has one set of cookies for all a host's ports.
 
-    def _why_foreign(self, request: Request) -> str | None:
-        host, origin = request.headers.get("host"), request.headers.get("origin")
-        # Any other is a name that another site has pointed at this machine.
-        if host not in (f"127.0.0.1:{self.port}", f"localhost:{self.port}"):
-            return f"Open http://127.0.0.1:{self.port}/ instead."
-        if origin != f"http://{host}" and (origin or request.method not in ("GET", "HEAD")):
-            return "Requests from other origins are refused."
-        if request.headers.get("sec-fetch-site", "none") not in ("none", "same-origin"):
-            return "Requests from other sites are refused. Type or paste the address."
-        return None
-
-    def _user(self, given: str) -> User | None:
-        held = (u for t, u in self.users.items() if compare_digest(given.encode(), t.encode()))
-        return next(held, None)
+    def users(self) -> Mapping[str, User]:
+        """By the digest of their token."""
+        if isinstance(self.tokens, TokenFile):
+            return self.tokens.users()
+        return {token_digest(token): user for token, user in self.tokens.items()}
 
 
-def _locked(request: Request) -> Response:
-    if request.method == "POST":
-        error = "Nothing was recorded. Open the link that `sameas serve` printed when it started."
-        return JSONResponse({"error": error}, 403)
-    # The style sheet needs the token too, so this page brings its own.
-    policy = "default-src 'none'; style-src 'unsafe-inline'; frame-ancestors 'none'"
-    return HTMLResponse(_LOCKED.read_bytes(), 403, {"Content-Security-Policy": policy})
+class _Stopped(Exception):
+    def __init__(self, response: Response) -> None:
+        self.response = response
+
+
+@dataclass(frozen=True)
+class Guard:
+    """Lets a request through to `app` with its user, its key and a body within the limit."""
+
+    app: ASGIApp
+    gate: Gate
+    kind: Literal["pages", "api", "keyed"]
+    """Pages change things by any POST, while an API's routes check the right to write themselves.
+    What is keyed has a reconciliation key as the first part of its path, and takes no cookie."""
+    store: str | None = None
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        if scope["type"] != "http":
+            return await send({"type": "websocket.close"})
+
+        async def send_with_headers(message: Message) -> None:
+            if message["type"] == "http.response.start":
+                headers = MutableHeaders(scope=message)
+                for name, value in _HEADERS.items():
+                    headers.setdefault(name, value)
+            await send(message)
+
+        request = Request(scope, receive)
+        try:
+            await self._admit(request)
+            unread = [{"type": "http.request", "body": await _body(request, LARGEST_BODY)}]
+        except _Stopped as stop:
+            return await stop.response(scope, receive, send_with_headers)
+        except ClientDisconnect:
+            return None
+
+        async def receive_again() -> Message:
+            return unread.pop() if unread else await receive()
+
+        return await self.app(scope, receive_again, send_with_headers)
+
+    async def _admit(self, request: Request) -> None:
+        port = self.gate.port
+        # Any other is a name that another site has pointed at this machine. A team's server has
+        # names of its own, and such a site has neither a token nor the cookie.
+        local = (f"127.0.0.1:{port}", f"localhost:{port}")
+        if not self.gate.is_team and request.headers.get("host") not in local:
+            raise _Stopped(refusal(403, f"Open http://127.0.0.1:{port}/ instead."))
+        try:
+            users = self.gate.users()
+        except SameasError as error:
+            log.error("%s", error)
+            raise _Stopped(
+                refusal(503, "The server cannot read its tokens. See its log.")
+            ) from None
+
+        if self.kind == "keyed":
+            digest = _digest_by_key(request, users)
+        else:
+            digest = token_digest(await self._token(request, users))
+        if (user := users.get(digest)) is None:
+            raise _Stopped(self._locked(request))
+        if self.store is not None and not user.may_use(self.store):
+            raise _Stopped(refusal(403, f"This token opens only: {', '.join(user.stores)}."))
+        if self.kind == "pages" and not (user.may_write or _only_reads(request)):
+            raise _Stopped(refusal(403, READ_ONLY))
+        request.scope["user"], request.scope["key"] = user, reconciliation_key(digest)
+
+    async def _token(self, request: Request, users: Mapping[str, User]) -> str:
+        scheme, _, bearer = request.headers.get("authorization", "").partition(" ")
+        origin, is_bearer = request.headers.get("origin"), scheme.lower() == "bearer"
+        if origin and origin.partition("://")[2] != request.headers.get("host"):
+            raise _Stopped(refusal(403, "Requests from other origins are refused."))
+        if _is_from_another_site(request):
+            raise _Stopped(
+                refusal(403, "Requests from other sites are refused. Paste the address.")
+            )
+        if is_bearer:
+            return bearer.strip()
+        if not (origin or _only_reads(request)):
+            return ""  # A browser names the origin of every POST, so the cookie does not count.
+        cookie = request.cookies.get(self.gate.cookie, "")
+        if not self.gate.is_team and request.method == "GET":
+            self._sign_in(request, request.query_params.get("token", ""), users)
+        elif self.gate.is_team and token_digest(cookie) not in users and _is_form(request):
+            form = parse_qs((await _body(request, _LARGEST_SIGN_IN)).decode(errors="replace"))
+            self._sign_in(request, form.get("token", [""])[0].strip(), users)
+        return cookie
+
+    def _sign_in(self, request: Request, token: str, users: Mapping[str, User]) -> None:
+        """No page is shown at an address with the token, so no Referer or bookmark holds it."""
+        if token_digest(token) in users:
+            url = URL(scope=request.scope).remove_query_params("token")
+            response, is_tls = RedirectResponse(url, 303), url.scheme == "https"
+            response.set_cookie(
+                self.gate.cookie, token, secure=is_tls, httponly=True, samesite="strict"
+            )
+            raise _Stopped(response)
+
+    def _locked(self, request: Request) -> Response:
+        is_team, wants_page = self.gate.is_team, "text/html" in request.headers.get("accept", "")
+        if self.kind == "keyed":
+            return refusal(401, "This address has ended. Open /reconcile for the present one.")
+        if wants_page or (self.kind == "pages" and _only_reads(request)):
+            failed = not _only_reads(request)
+            return plain_page("sign_in" if is_team else "locked", 403, failed=failed)
+        if self.kind == "pages":
+            link = "Open the link that `sameas serve` printed when it started."
+            return refusal(
+                403, f"Nothing was recorded. {'Reload, and sign in.' if is_team else link}"
+            )
+        message = "The token is missing or unknown. Send `Authorization: Bearer TOKEN`."
+        return refusal(401, message, {"WWW-Authenticate": "Bearer"})
+
+
+def _only_reads(request: Request) -> bool:
+    return request.method in ("GET", "HEAD")
+
+
+def _is_form(request: Request) -> bool:
+    return request.headers.get("content-type", "").startswith("application/x-www-form-urlencoded")
+
+
+def _is_from_another_site(request: Request) -> bool:
+    """A link that is followed to a page does not count, since its site cannot read the page."""
+    headers = request.headers
+    is_link = request.method == "GET" and headers.get("sec-fetch-dest") == "document"
+    is_foreign = headers.get("sec-fetch-site", "none") not in ("none", "same-origin")
+    return is_foreign and not (is_link and "token" not in request.query_params)
+
+
+def _digest_by_key(request: Request, users: Mapping[str, User]) -> str:
+    path: str = request.scope["path"].removeprefix(request.scope["root_path"])
+    key = path.split("/")[1].encode(errors="replace")
+    return next((d for d in users if compare_digest(reconciliation_key(d).encode(), key)), "")
+
+
+async def _body(request: Request, limit: int) -> bytes:
+    """One that declares too great a length is refused unread."""
+    message = f"The body is over the limit of {limit:,} bytes. Send it in smaller parts."
+    declared, body = request.headers.get("content-length", ""), bytearray()
+    if declared.isdecimal() and int(declared) > limit:
+        raise _Stopped(refusal(413, message))
+    async for chunk in request.stream():
+        body += chunk
+        if len(body) > limit:
+            raise _Stopped(refusal(413, message))
+    return bytes(body)

@@ -1,12 +1,15 @@
 """Documents that a program hands in, with their entities and relations."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 
 from msgspec import Struct
 from sqlalchemy import Connection
 
 from sameas.core.errors import SameasError, Unreadable
+from sameas.core.evidence import Evidence
+from sameas.extract.protocol import Extractor
 from sameas.sources.facts.evidence import evidence_of
+from sameas.sources.facts.extraction import extracted
 from sameas.sources.facts.model import facts_by_id
 from sameas.sources.protocol import Applied, Edition, Judged, RunContext, Source, Tally
 from sameas.store.documents import FACTS, StoredSource
@@ -31,25 +34,40 @@ class AddReport(Struct, frozen=True):
 class FactsSource(Source[AddReport]):
     kind = FACTS
 
-    def __init__(self, documents: Iterable[object], name: str) -> None:
+    def __init__(
+        self,
+        documents: Iterable[object],
+        name: str,
+        extractor: Callable[[RunContext], Extractor] | None = None,
+    ) -> None:
+        """The `extractor` reads the documents that bring only text."""
         if not name.strip() or "/" in name or not name.isprintable():
             raise SameasError(f"{name!r} cannot name a source. Give a name without a slash.")
-        self._name = name
+        self._name, self._extractor = name, extractor
+        self._documents: dict[str, Evidence] = {}
         try:
             self._facts = facts_by_id((f"document {at}", d) for at, d in enumerate(documents, 1))
         except Unreadable as error:
             raise SameasError(f"Nothing was added. See {error}.") from None
 
+    def prepare(self, run: RunContext) -> None:
+        self._source(run)
+        kinds = run.settings.redact
+        given = {pseudonymised_id(f"{self._name}/{id}", kinds): f for id, f in self._facts.items()}
+        self._documents = {id: evidence_of(facts, kinds) for id, facts in given.items()}
+        bare = {id: e.content for id, e in self._documents.items() if not e.mentions}
+        if self._extractor and bare:
+            self._documents |= extracted(bare, self._extractor(run), run)
+
     def read(self, tx: Connection | None, run: RunContext) -> Edition:
-        name, kinds = self._name, run.settings.redact
+        return Edition(self._source(run), self._documents, gone=())
+
+    def _source(self, run: RunContext) -> StoredSource:
+        name = self._name
         source = run.sources.get(name, StoredSource(name, FACTS, "Store.add"))
         if source.kind != FACTS:
             raise SameasError(f"The source {name} is {source.location}. Give another `source`.")
-        documents = {
-            pseudonymised_id(f"{name}/{id}", kinds): evidence_of(facts, kinds)
-            for id, facts in self._facts.items()
-        }
-        return Edition(source, documents, gone=())
+        return source
 
     def report(self, applied: Applied, run: RunContext) -> AddReport:
         assert applied.version is not None

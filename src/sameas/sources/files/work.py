@@ -69,7 +69,7 @@ class Work(NamedTuple):
             content,
             sentences,
             passages,
-            guesser=f"{self.extractor.name}:{sha256(given.fingerprint.encode()).hexdigest()[:8]}",
+            guesser=guesser_of(self.extractor, given.fingerprint),
             arithmetic=arithmetic_of(self.extractor),
         )
         readings = Readings(given.fingerprint + text_only.arithmetic, given.readings)
@@ -89,6 +89,10 @@ class Work(NamedTuple):
             return Unreadable(str(error))  # Not every kind can be unpickled.
         except Exception as error:
             return Unreadable(f"the extractor failed on it: {type(error).__name__}: {error}")
+
+
+def guesser_of(extractor: Extractor, fingerprint: str) -> str:
+    return f"{extractor.name}:{sha256(fingerprint.encode()).hexdigest()[:8]}"
 
 
 def with_extraction(

@@ -1,0 +1,2 @@
+// Without `validatorUrl`, Swagger UI would send this server's address to its makers.
+SwaggerUIBundle({ url: "openapi.json", dom_id: "#api", validatorUrl: null, deepLinking: true });
