@@ -95,7 +95,9 @@ def _runs(
                 log.warning("%s The watch goes on, and will try again.", complaint := str(error))
             due, pause = time.monotonic() + pause, min(2 * pause, _LONGEST_PAUSE)
             continue
-        waiting, pause, complaint = set(), _FIRST_PAUSE, ""
+        if complaint:
+            log.info("The watch has caught up.")
+        waiting, pause, complaint = set[Path](), _FIRST_PAUSE, ""
         _update_search_index(store)
         yield report
 
@@ -112,12 +114,11 @@ def _warm_up(store: Database, options: Mapping[str, Any]) -> None:
         return
     with store.reading() as tx:
         settings, schema = latest_version(tx).settings, schema_in(tx)
-    extractor = options.get("extractor")
-    if extractor is None or isinstance(extractor, str):
-        extractor = extractor_for(settings, schema)
-    is_local_model = isinstance(extractor, ByPassage)
-    work = Work(extractor if is_local_model else TextOnly(), settings.redact)
-    warm_up(work, options.get("workers"))
+    own = options.get("extractor")
+    extractor = extractor_for(settings, schema) if own is None or isinstance(own, str) else own
+    if not isinstance(extractor, ByPassage):  # It may be an LLM, whose answers cost money.
+        extractor = TextOnly()
+    warm_up(Work(extractor, settings.redact), options.get("workers"))
 
 
 def _update_search_index(store: Database) -> None:

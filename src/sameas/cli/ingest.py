@@ -140,7 +140,8 @@ def _watch(store: Store, folder: Path, run: Run, given: FolderOptions, json: boo
         if is_first:
             bar(done, total)
 
-    reports = store.watch(folder, **given, **run, progress=progress)
+    run["progress"] = progress
+    reports = store.watch(folder, **given, **run)
     with suppress(KeyboardInterrupt), first_run, closing(reports):
         for result in reports:
             first_run.close()
