@@ -25,7 +25,7 @@ from sameas.graph.citations import cite
 from sameas.graph.enrichment import Passage, enrich
 from sameas.graph.model import Edge, Entity, Graph, Mentions
 from sameas.matching.keys import key
-from sameas.search.bm25 import Bm25
+from sameas.search.bm25 import Bm25, weights
 from sameas.search.index import SearchIndex
 from sameas.search.indexing import IndexUpdate, SearchState, name_keys
 from sameas.search.ranking import rank
@@ -66,19 +66,14 @@ class InMemory(StoredSearchIndex):
 
 def plain_bm25(passages: Sequence[Passage]) -> Method:
     bm25 = Bm25(Counter(terms(passage.titled)) for passage in passages)
-    by_term = defaultdict(list)
-    for number in range(len(passages)):
-        for term, weight in zip(*bm25.vector(number), strict=True):
-            by_term[term].append((number, weight))
-    postings = {
-        term: tuple(map(np.array, zip(*found, strict=True))) for term, found in by_term.items()
-    }
+    lengths = np.array(bm25.lengths)
 
     def search(query: str) -> list[str]:
         scores = np.zeros(len(passages))
         for term in sorted(bm25.vocabulary.keys() & terms(query)):
-            numbers, weights = postings[bm25.vocabulary[term]]
-            scores[numbers] += weights
+            numbers, idf = bm25.postings[term], bm25.idf[bm25.vocabulary[term]]
+            counts = np.array([bm25.bags[number][term] for number in numbers])
+            scores[numbers] += weights(idf, counts, lengths[numbers], bm25.average_length)
         return [passages[n].text for n in np.argsort(-scores, kind="stable")[:10]]
 
     return search

@@ -114,6 +114,13 @@ def test_new_settings_reach_every_file(project, options):
 
 
 @pytest.mark.sqlite_file
+def test_tighter_redaction_reaches_the_names_of_skipped_files(project):
+    project.ingest(**{"ida@example.com": ""})
+    project.ingest({"only": ["a.md"], "redact": ["emails"]}, a="[Ash]")
+    assert "example.com" not in str(state(project.store))
+
+
+@pytest.mark.sqlite_file
 def test_removals_are_weighed_against_the_whole_source(project):
     project.ingest(a="[Ash]", b="[Birch]")
     guarded = {"allow_removals": False}

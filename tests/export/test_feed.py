@@ -184,6 +184,13 @@ def test_repeated_text_has_ids_of_its_own(project):
 
 
 @pytest.mark.sqlite_file
+def test_a_passage_without_words_has_an_empty_sparse_vector(project):
+    project.ingest(a="?!")
+    [line] = project.store.changes(vectors="sparse").changes
+    assert line.vector == {"sparse": {"indices": [], "values": []}}
+
+
+@pytest.mark.sqlite_file
 def test_a_sparse_vector_does_not_depend_on_other_documents(project):
     first = project.ingest(a="[Ash] burns well, and ash is left.")
     before = exported_rows(project)[1]

@@ -116,9 +116,9 @@ def _warm_up(store: Database, options: Mapping[str, Any]) -> None:
         settings, schema = latest_version(tx).settings, schema_in(tx)
     own = options.get("extractor")
     extractor = extractor_for(settings, schema) if own is None or isinstance(own, str) else own
-    if not isinstance(extractor, ByPassage):  # It may be an LLM, whose answers cost money.
-        extractor = TextOnly()
-    warm_up(Work(extractor, settings.redact), options.get("workers"))
+    is_local_model = issubclass(type(extractor), ByPassage)  # An LLM's answers cost money.
+    work = Work(extractor if is_local_model else TextOnly(), settings.redact)
+    warm_up(work, options.get("workers"))
 
 
 def _update_search_index(store: Database) -> None:

@@ -49,7 +49,7 @@ def changes(
         list[str] | None, typer.Option(metavar="KINDS", help="Only: passage, entity, edge.")
     ] = None,
     vectors: Vectors = None,
-    limit: Annotated[int | None, typer.Option(min=1, help="Stop after this many lines.")] = None,
+    limit: Annotated[int | None, typer.Option(ge=1, help="Stop after this many lines.")] = None,
     json: Annotated[bool, typer.Option("--json", help="It prints JSON either way.")] = False,
 ) -> None:
     """Print the passages, entities and edges to upsert and delete, as JSON lines."""

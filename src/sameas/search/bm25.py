@@ -37,7 +37,7 @@ def weights(idf: Scores, counts: Numbers, lengths: Numbers, average: Scores | fl
 
 
 class Bm25:
-    """The index of a list of texts as an export has it: terms and texts are numbered in order."""
+    """The index of a list of texts as an export has it. `vocabulary` gives places in `idf`."""
 
     def __init__(self, bags: Iterable[Counter[str]]) -> None:
         self.bags = list(bags)
@@ -49,10 +49,3 @@ class Bm25:
                 self.postings[term].append(number)
         self.vocabulary = {term: number for number, term in enumerate(sorted(self.postings))}
         self.idf = idf(np.array([len(self.postings[t]) for t in self.vocabulary]), len(self.bags))
-
-    def vector(self, text: int) -> tuple[list[int], Scores]:
-        """The numbers of a text's terms, and the weight of each."""
-        bag, length = self.bags[text], np.array(self.lengths[text])
-        numbers = sorted(self.vocabulary[term] for term in bag)
-        counts = np.array([bag[term] for term in sorted(bag)])
-        return numbers, weights(self.idf[numbers], counts, length, self.average_length or 1)

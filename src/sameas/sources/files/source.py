@@ -106,7 +106,7 @@ class FolderSource(Source[IngestReport]):
             # Each run leaves every folder under one recipe, so one document speaks for all.
             sample = any_document(tx, sources)
             is_current = sample is None or recipe.from_stored_text(sample) == sample
-            is_as_before = is_current and source == run.sources.get(source.name)
+            is_as_before = sample and is_current and source == run.sources.get(source.name)
             parts = self._parts(source, run) if is_as_before else None
             if parts is None:
                 self._stored = load_documents(tx, [source.name] if is_current else sources)
