@@ -61,6 +61,7 @@ def table(columns):
         ("a=number; b=given; c=family; d=town", "Martha Quill"),
         ("sku=number; description=goods", "Oak desk"),
         ("city=town; population=number", "Leeds"),
+        ("Country code=given; Country name=town", "Leeds"),
         ("city=town; email=mail", None),
     ],
 )
@@ -109,8 +110,9 @@ def test_the_parts_of_a_name_stay_among_the_cells(project):
         (",first,last\n0,Martha,Quill\n1,No,Name\n", 0),
         ("Customers\nCustomer\nMartha Quill\nTamm, Walter\nBexley, Alice\n", 1),
         ("r-1, Martha, Quill, 1970-01-02\nr-2, Edward, Tamm, 1981-03-04\n", 0),
+        ("Martha Quill\nWalter Tamm\n", 0),
     ],
-    ids=["title", "unfamiliar", "index", "one-column", "no-header"],
+    ids=["title", "unfamiliar", "index", "one-column", "no-header", "bare-list"],
 )
 def test_the_header_is_found_by_its_look(project, tmp_path, text, above):
     (tmp_path / "in.csv").write_text(text)

@@ -11,6 +11,7 @@ from sameas.cli.command import Commands, Report, Store
 from sameas.cli.filters import Filters
 from sameas.cli.options import Entity
 from sameas.cli.output import aligned, counted, one_line, say, section
+from sameas.core.evidence import NO_NAME
 
 if TYPE_CHECKING:
     from sameas.api.show import ShownRelation
@@ -65,14 +66,15 @@ def show(
     """An entity's names, relations, and sentences with their documents."""
     view = store.show(entity, sentences=sentences, filter=filter)
     yield view
-    say(f"{view.name}  ({view.type or 'untyped'}, {view.id})", bold=True)
+    say(f"{view.name or NO_NAME}  ({view.type or 'untyped'}, {view.id})", bold=True)
     say(f"{counted(view.mentions, 'mention')} in {counted(len(view.documents), 'document')}")
     uses: Counter[str] = Counter()
     why: dict[str, str] = {}
     for use in view.names:
-        uses[use.name.spelling] += use.mentions
-        through = f', through "{use.through.spelling}"' if use.through else ""
-        why.setdefault(use.name.spelling, use.why + through)
+        spelling = use.name.spelling or NO_NAME
+        uses[spelling] += use.mentions
+        through = f', through "{use.through.spelling or NO_NAME}"' if use.through else ""
+        why.setdefault(spelling, use.why + through)
     section("Names", aligned((name, f"{uses[name]:,}×", why[name]) for name in uses))
     section("Relations", [with_grounds(r) for r in view.relations if not r.inferred])
     section("Inferred relations", [with_grounds(r) for r in view.relations if r.inferred])
@@ -124,7 +126,9 @@ def diff(
     changed = result.documents or result.entities or result.edges
     say(f"Version {result.since} to {result.version}{'' if changed else ': no change'}", bold=True)
     section("Documents", [f"{_SIGNS[d.change]} {d.id}" for d in result.documents])
-    entities = [(_SIGNS[e.change], e.name, e.type, ", ".join(e.details)) for e in result.entities]
+    entities = [
+        (_SIGNS[e.change], e.name or NO_NAME, e.type, ", ".join(e.details)) for e in result.entities
+    ]
     section("Entities", aligned(sorted(entities, key=lambda row: (not row[3], row[0], row[1]))))
     edges = [f"{_SIGNS[e.change]} {e.source.name} —{e.type}→ {e.target.name}" for e in result.edges]
     section("Edges", sorted(edges))

@@ -12,6 +12,7 @@ from sameas.api.review.staleness import OutOfDate
 from sameas.api.show import Sighting
 from sameas.cli.output import aligned, complain, counted, plain, say, section, suggest
 from sameas.core.errors import SameasError
+from sameas.core.evidence import NO_NAME
 from sameas.library import Store
 from sameas.matching.learning.answers import examples_in
 from sameas.matching.learning.fitting import ENOUGH_ANSWERS
@@ -91,7 +92,8 @@ class TerminalReview:
 
     def _ask(self, question: Question, goal: int) -> None:
         say(f"\n── Question {len(self._answered) + 1} of at most {goal} " + "─" * 40, dim=True)
-        say(f'Is "{question.left.name}" the same thing as "{question.right.name}"?', bold=True)
+        left, right = (side.name or NO_NAME for side in (question.left, question.right))
+        say(f'Is "{left}" the same thing as "{right}"?', bold=True)
         left, right = cards(self._store, question)
         _print_card("1", left)
         _print_card("2", right)
@@ -172,7 +174,10 @@ def _prompt(text: str) -> str:
 
 def _print_card(number: str, card: Card) -> None:
     use = f"{counted(card.mentions, 'mention')} in {counted(card.documents, 'document')}"
-    say(f"\n{number}  {card.entity.name}  ({card.entity.type or 'untyped'}; {use})", bold=True)
+    say(
+        f"\n{number}  {card.entity.name or NO_NAME}  ({card.entity.type or 'untyped'}; {use})",
+        bold=True,
+    )
     for sighting in card.sentences:
         typer.echo(f"   {_marked(sighting)}  " + typer.style(plain(sighting.document), dim=True))
     details = {

@@ -8,6 +8,8 @@ from msgspec.structs import replace
 from sameas.core.scope import CORPUS, ERASED, Scope
 
 UNTYPED = ""
+NO_NAME = "(no name)"
+"""Shown to people for a row, or an entity, whose name is empty."""
 
 
 class Span(Struct, frozen=True, order=True, array_like=True, gc=False):
@@ -173,7 +175,8 @@ class Name(Struct, frozen=True, order=True, omit_defaults=True, gc=False):
     def __str__(self) -> str:
         where = self.scope and f"in {self.scope}", self.tenant and f"of {self.tenant}"
         details = [part for part in (self.type, *where) if part]
-        return f'"{self.spelling}"' + (f" ({', '.join(details)})" if details else "")
+        spelled = f'"{self.spelling}"' if self.spelling else NO_NAME
+        return spelled + (f" ({', '.join(details)})" if details else "")
 
 
 class Profile(Struct, frozen=True, order=True):

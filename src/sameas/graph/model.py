@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from msgspec import Struct
 
-from sameas.core.evidence import Name
+from sameas.core.evidence import NO_NAME, Name
 from sameas.ledger.entries import Pin, is_link
 
 Words = tuple[str, ...]
@@ -18,7 +18,7 @@ class Ref(Struct, frozen=True, order=True, gc=False):
     type: str
 
     def __str__(self) -> str:
-        return f"{self.name} ({self.type or 'untyped'}, {self.id})"
+        return f"{self.name or NO_NAME} ({self.type or 'untyped'}, {self.id})"
 
 
 class Entity(Struct, frozen=True, gc=False):

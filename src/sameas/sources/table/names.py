@@ -7,10 +7,7 @@ from functools import cache
 from typing import NamedTuple
 
 from sameas.core.errors import SameasError
-from sameas.core.evidence import UNTYPED
 from sameas.matching.keys import fold
-from sameas.matching.names.given_names import nicknames_of
-from sameas.matching.names.parts import take_apart
 from sameas.sources.table.formats import Table, vocabulary
 from sameas.sources.table.formats.headings import listed
 from sameas.sources.table.formats.vocabulary import NameHeading, Part
@@ -129,17 +126,17 @@ def _by_look(table: Table, cells: Cells) -> Iterator[_Candidate]:
     following = dict(zip(table.columns, table.columns[1:], strict=False))
     for column in plain:
         its, after = cells[column], following.get(column, "")
-        if _share(_is_a_given_name, its) >= _MANY and after in plain:
+        if _share(vocabulary.is_a_given_name, its) >= _MANY and after in plain:
             why = "a part of the name, as given names are followed by other words"
             yield _Candidate((column, after), _OWN_PARTS, why)
-        elif _share(_is_a_person_or_firm, its) >= _MANY:
+        elif _share(vocabulary.is_a_person_or_firm, its) >= _MANY:
             yield _Candidate((column,), _TELLING_LOOK, "it holds names of people or firms")
         elif len(cells) == 1 or _variety(its) >= _MANY * len(its):
             yield _Candidate((column,), _LOOK, "its cells look like names")
     # A list of towns or of goods, unless something else says whose each row is.
     if not any(vocabulary.is_contact_detail(c) or _share(_has_at, cells[c]) for c in cells):
         for column in worded:
-            if vocabulary.is_place(column) or vocabulary.is_description(column):
+            if vocabulary.may_stand_for_a_name(column):
                 yield _Candidate((column,), _LAST_RESORT, "no other column names the rows")
 
 
@@ -224,12 +221,3 @@ def _is_email(cell: str) -> bool:
 def _looks_like_a_name(cell: str) -> bool:
     is_short = len(cell) > 1 and cell.count(" ") < _WORDS_IN_A_NAME
     return is_short and _may_be_a_name(cell) and not _NO_NAME.fullmatch(cell)
-
-
-def _is_a_given_name(word: str) -> bool:
-    return bool(nicknames_of(fold(word)))
-
-
-def _is_a_person_or_firm(cell: str) -> bool:
-    parts = take_apart(cell, UNTYPED)
-    return bool(parts.legal_forms) or (len(parts.core) > 1 and _is_a_given_name(parts.core[0]))

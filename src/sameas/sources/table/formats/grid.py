@@ -6,10 +6,11 @@ from itertools import islice
 from statistics import median_low
 from typing import NamedTuple
 
+from sameas.matching.keys import key
 from sameas.sources.table.formats.cells import spell
 from sameas.sources.table.formats.headings import hold, name_columns
 from sameas.sources.table.formats.table import FileLayout, Table
-from sameas.sources.table.formats.vocabulary import familiarity
+from sameas.sources.table.formats.vocabulary import familiarity, is_a_person_or_firm
 
 HEADER_WITHIN = 25
 """How many rows with something in them are searched for the header."""
@@ -63,7 +64,15 @@ def find_header(rows: Iterable[GridRow], expect: Collection[str]) -> GridRow | N
     ]
     if familiar:
         return min(familiar, key=rank_by_look)
-    return GridRow(first.number - 1, [""] * len(first.cells)) if first.has_values() else first
+    is_data = first.has_values() or _opens_a_list_of_names(first, top)
+    return GridRow(first.number - 1, [""] * len(first.cells)) if is_data else first
+
+
+def _opens_a_list_of_names(first: GridRow, top: Sequence[GridRow]) -> bool:
+    """Whether its first cell is a name itself, or comes again below."""
+    cell = first.headings()[0]
+    below = (key(row.headings()[0]) for row in top if row.number > first.number)
+    return first.width() == 1 and (is_a_person_or_firm(cell) or key(cell) in below)
 
 
 def rank(header: GridRow) -> tuple[bool, int, int]:

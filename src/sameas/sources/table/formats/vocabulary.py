@@ -1,10 +1,13 @@
-"""What a heading says of its column, in the commoner languages."""
+"""What a heading says of its column, in the commoner languages, and what names look like."""
 
 import re
 from enum import IntEnum
 from typing import NamedTuple
 
+from sameas.core.evidence import UNTYPED
 from sameas.matching.keys import fold
+from sameas.matching.names.given_names import nicknames_of
+from sameas.matching.names.parts import take_apart
 
 
 class Part(IntEnum):
@@ -149,6 +152,11 @@ def is_description(heading: str) -> bool:
     return bool(_PROSE.search(words_of(heading)))
 
 
+def may_stand_for_a_name(heading: str) -> bool:
+    """A list of towns has no other names, nor has one of goods. "Country code" is none."""
+    return (is_place(heading) or is_description(heading)) and not _DETAILS.search(words_of(heading))
+
+
 def is_detail(heading: str) -> bool:
     """Whether the heading says that the column holds something other than the rows' names."""
     tests = is_place, is_contact_detail, is_description
@@ -179,3 +187,12 @@ def familiarity(cell: str) -> Familiarity:
     details = _PLACES, _CONTACTS, _DETAILS, _PROSE
     is_known = is_row_id(words) or any(its.fullmatch(words) for its in details)
     return Familiarity.DETAIL if is_known else Familiarity.NONE
+
+
+def is_a_given_name(cell: str) -> bool:
+    return bool(nicknames_of(fold(cell)))
+
+
+def is_a_person_or_firm(cell: str) -> bool:
+    parts = take_apart(cell, UNTYPED)
+    return bool(parts.legal_forms) or (len(parts.core) > 1 and is_a_given_name(parts.core[0]))
