@@ -26,7 +26,7 @@ class SharedColumn(NamedTuple):
     kind: Kind
 
 
-class Agreement(NamedTuple):
+class ColumnsCompared(NamedTuple):
     """By the headings of the left table."""
 
     telling: list[str]
@@ -61,9 +61,9 @@ class TablePair:
         }
         return RecordTable(rows, ColumnRules())
 
-    def compare(self, left: Sequence[Name], right: Sequence[Name]) -> Agreement:
+    def compare(self, left: Sequence[Name], right: Sequence[Name]) -> ColumnsCompared:
         """Compare two things, each given by some of its rows. One equal pair of cells is enough."""
-        found = Agreement([], [], [])
+        found = ColumnsCompared([], [], [])
         for column in self.columns:
             said = {self._agree(column, *rows) for rows in product(left, right)}
             if True in said:

@@ -8,7 +8,7 @@ from sameas.ledger.entries import Join
 from sameas.ledger.state import Pins
 from sameas.matching.across.names import RowsByCore, indexed_rows, is_bare_row, with_rows
 from sameas.matching.across.namesakes import Pairing, core_key, types_agree
-from sameas.matching.across.rows import Tables
+from sameas.matching.across.rows import ComparedTables
 from sameas.matching.clustering import Clustering
 from sameas.matching.matcher import Match
 from sameas.matching.names.vetoes import veto
@@ -30,7 +30,7 @@ class AcrossSources:
         tables: Sequence[RecordTable],
         usage: Usage,
     ) -> None:
-        self._tables = Tables(tables)
+        self._tables = ComparedTables(tables)
         self._new_rows = [name for name in wanted if name in self._tables.table_of]
         self._names = [name for name in wanted if not name.scope]
         self.doubts: list[Match] = []

@@ -7,7 +7,7 @@ from itertools import combinations
 from typing import NamedTuple
 
 from sameas.core.evidence import Name
-from sameas.matching.across.columns import Agreement, TablePair
+from sameas.matching.across.columns import ColumnsCompared, TablePair
 from sameas.matching.across.namesakes import (
     MOST_NAMESAKES,
     Pairing,
@@ -36,7 +36,7 @@ class _Bearer(NamedTuple):
     rows: list[Name]
 
 
-class Tables:
+class ComparedTables:
     """The tables whose rows are more than names."""
 
     def __init__(self, tables: Sequence[RecordTable]) -> None:
@@ -135,5 +135,5 @@ def _fit(one: _Bearer, other: _Bearer) -> bool:
     return types_agree(one.rows[0], other.rows[0]) and not veto(one.rows[0], other.rows[0])
 
 
-def _objection(agreement: Agreement) -> str:
+def _objection(agreement: ColumnsCompared) -> str:
     return f"they differ in {', '.join(agreement.differing)}" if agreement.differing else ""

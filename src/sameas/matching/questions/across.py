@@ -10,7 +10,7 @@ from sameas.ledger.overlay import Overlay
 from sameas.ledger.state import Ledger, Pins
 from sameas.matching.across.names import RowsByCore, is_bare_row, with_rows
 from sameas.matching.across.namesakes import Pairing
-from sameas.matching.across.rows import Tables
+from sameas.matching.across.rows import ComparedTables
 from sameas.matching.learning.pairs import terms_of
 from sameas.matching.questions.candidates import Candidate, benefit
 from sameas.matching.questions.summaries import Summary
@@ -21,7 +21,7 @@ _MOST_REASONS = 3
 
 def between_tables(corpus: Corpus, pins: Pins) -> Iterator[Candidate]:
     """They take the entities as the pins alone have them, so that no verdict outdates them."""
-    tables = Tables(find_tables(corpus, name_mentions(corpus, pins, Ledger())))
+    tables = ComparedTables(find_tables(corpus, name_mentions(corpus, pins, Ledger())))
     if len(tables.tables) < 2:
         return
     handle, rows = Overlay(pins, Ledger()).groups.handle, tables.table_of

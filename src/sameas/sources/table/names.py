@@ -10,7 +10,7 @@ from sameas.core.errors import SameasError
 from sameas.matching.keys import fold
 from sameas.sources.table.formats import Table, vocabulary
 from sameas.sources.table.formats.headings import listed
-from sameas.sources.table.formats.vocabulary import NameHeading, Part
+from sameas.sources.table.formats.vocabulary import NameHeading, NamePart
 from sameas.sources.table.placeholders import is_placeholder
 
 _SAMPLE = 2000
@@ -95,17 +95,17 @@ _BY_HEADING = "by its heading"
 
 
 def _by_heading(headings: Mapping[str, NameHeading], cells: Cells) -> Iterator[_Candidate]:
-    by_owner: defaultdict[str, dict[Part, list[str]]] = defaultdict(dict)
+    by_owner: defaultdict[str, dict[NamePart, list[str]]] = defaultdict(dict)
     for column, heading in headings.items():
         by_owner[heading.owner].setdefault(heading.part, []).append(column)
     for owner, its in by_owner.items():
         tier = _OWN if not owner else _RELATED if vocabulary.is_related(owner) else _OF_A_THING
-        wholes = [c for c in its.pop(Part.WHOLE, []) if _mostly(_may_be_a_name, cells[c])]
+        wholes = [c for c in its.pop(NamePart.WHOLE, []) if _mostly(_may_be_a_name, cells[c])]
         parts = {part: columns[0] for part, columns in its.items()}
-        lacking = {Part.GIVEN, Part.FAMILY} - parts.keys()
+        lacking = {NamePart.GIVEN, NamePart.FAMILY} - parts.keys()
         if len(lacking) == 1 and wholes:
             # "Name" is the given name beside "Surname", and the family name beside "Vorname".
-            other = parts.get(Part.GIVEN) or parts[Part.FAMILY]
+            other = parts.get(NamePart.GIVEN) or parts[NamePart.FAMILY]
             if headings[wholes[0]].says_name and not _holds(cells[wholes[0]], cells[other]):
                 parts[lacking.pop()] = wholes.pop(0)
         for column in wholes:

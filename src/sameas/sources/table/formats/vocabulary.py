@@ -10,7 +10,7 @@ from sameas.matching.names.given_names import nicknames_of
 from sameas.matching.names.parts import take_apart
 
 
-class Part(IntEnum):
+class NamePart(IntEnum):
     """The parts of a name, in the order in which they are put together."""
 
     GIVEN = 0
@@ -21,7 +21,7 @@ class Part(IntEnum):
 
 
 class NameHeading(NamedTuple):
-    part: Part
+    part: NamePart
     owner: str
     """Whose name it is, as "billing" in "Billing first name". Empty for the row's own."""
     says_name: bool = True
@@ -40,31 +40,31 @@ def _run_of(*lines: str) -> re.Pattern[str]:
 
 # The first that fits decides.
 _PARTS = {
-    Part.SECOND_FAMILY: _run_of("apellidomaterno segundoapellido apellido2 secondlastname"),
-    Part.MIDDLE: _run_of(
+    NamePart.SECOND_FAMILY: _run_of("apellidomaterno segundoapellido apellido2 secondlastname"),
+    NamePart.MIDDLE: _run_of(
         "middlename middleinitial mname namemiddle additionalname patronymic tussenvoegsel",
         "segundonombre zweitervorname отчество",
     ),
-    Part.GIVEN: _run_of(
+    NamePart.GIVEN: _run_of(
         "firstname givenname forename christianname fname firstnm namefirst namegiven vorname",
         "prénom voornaam fornavn förnamn etunimi imię primernombre primeironome keresztnév",
     ),
-    Part.FAMILY: _run_of(
+    NamePart.FAMILY: _run_of(
         "lastname surname familyname lname lastnm namelast namefamily nachname familienname zuname",
         "nomdefamille apellido apellidopaterno primerapellido apellido1 cognome sobrenome apelido",
         "achternaam etternavn efternavn efternamn sukunimi nazwisko příjmení vezetéknév soyad",
         "soyadı фамилия",
     ),
-    Part.WHOLE: _run_of(
+    NamePart.WHOLE: _run_of(
         "name nm fullname namefull displayname legalname primaryname officialname nom nomcomplet",
         "nombre nombrecompleto nome nomecompleto naam navn namn nimi nazwa název jméno név adı",
         "имя фио название наименование 姓名 氏名 名前 名称 名稱 이름 성명 الاسم",
     ),
 }
 _PARTS_ALONE = {
-    **dict.fromkeys(("first", "given", "名"), Part.GIVEN),
-    **dict.fromkeys(("middle", "mi"), Part.MIDDLE),
-    **dict.fromkeys(("last", "family", "姓"), Part.FAMILY),
+    **dict.fromkeys(("first", "given", "名"), NamePart.GIVEN),
+    **dict.fromkeys(("middle", "mi"), NamePart.MIDDLE),
+    **dict.fromkeys(("last", "family", "姓"), NamePart.FAMILY),
 }
 _COMPOUND = re.compile(r"(\w{3,}?)(?:name|naam|navn|namn|名称|名)|(\w+?)(?:名称|名)")
 _LINKING = re.compile(r"\b(?:of|the|de|del|da|do|du|des|der|la|l|your)\b")
@@ -121,13 +121,13 @@ def name_heading(heading: str) -> NameHeading | None:
         part, owner = found[0], _LINKING.sub("", words.replace(found[1][0], "", 1))
         name = NameHeading(part, " ".join(owner.split()))
     elif compound := _COMPOUND.fullmatch(words):
-        name = NameHeading(Part.WHOLE, compound[1] or compound[2])
+        name = NameHeading(NamePart.WHOLE, compound[1] or compound[2])
     elif words == "contact" or _is_a_thing(words):
-        name = NameHeading(Part.WHOLE, words, says_name=False)
+        name = NameHeading(NamePart.WHOLE, words, says_name=False)
     else:
         return None
     is_detail = is_place(name.owner) or is_contact_detail(name.owner) or _DETAILS.search(name.owner)
-    return None if is_detail and name.part is Part.WHOLE else name
+    return None if is_detail and name.part is NamePart.WHOLE else name
 
 
 def _is_a_thing(words: str) -> bool:
