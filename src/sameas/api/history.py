@@ -1,18 +1,21 @@
 """The history of a store: what changed between two versions, and the verdicts."""
 
 from msgspec import Struct
+from sqlalchemy import Connection
 
 from sameas.core.errors import SameasError
 from sameas.core.scope import Scope
 from sameas.graph.changes import Delta, Outline, T, net
 from sameas.graph.model import Ref
 from sameas.ledger.entries import Signature, Undo, Verdict, with_scopes
+from sameas.ledger.state import Ledger
+from sameas.pipeline.find import find_entity
 from sameas.pipeline.lapsed_verdicts import lapsed
 from sameas.pipeline.run import current
 from sameas.store.database import Database
-from sameas.store.graph import REDIRECTS, entities_by_id
+from sameas.store.graph import MEMBERS, REDIRECTS, entities_by_id
 from sameas.store.history import latest_version, load_changes
-from sameas.store.ledger import load_verdicts
+from sameas.store.ledger import load_acts, load_verdicts, verdicts_about
 from sameas.store.scopes import bearers_of
 
 
@@ -118,10 +121,10 @@ class Logged(Struct, frozen=True):
     """The names that it speaks of and nothing mentions, so that it cannot be applied."""
 
 
-def log(store: Database) -> list[Logged]:
-    """Every verdict, newest first."""
+def log(store: Database, entity: str | None = None) -> list[Logged]:
+    """Every verdict, or those that speak of one entity, newest first."""
     with current(store) as tx:
-        ledger = load_verdicts(tx)
+        ledger = load_verdicts(tx) if entity is None else _verdicts_on(tx, entity)
         in_vain = lapsed(tx)
         now_at = bearers_of(tx, ledger.names_by_scope())
 
@@ -144,3 +147,9 @@ def log(store: Database) -> list[Logged]:
         )
         for signed, lines in reversed(acts.items())
     ]
+
+
+def _verdicts_on(tx: Connection, entity: str) -> Ledger:
+    members = MEMBERS.where(tx, "entity_id", [find_entity(tx, entity).id])
+    lines = verdicts_about(tx, (member.name for member in members)).verdicts
+    return load_acts(tx, {line.signed.id for line in lines})

@@ -107,9 +107,12 @@ def undo(
 
 
 @app.add
-def log(store: Store) -> Report:
+def log(
+    store: Store,
+    entity: Annotated[str | None, typer.Argument(help="Only those on this entity.")] = None,
+) -> Report:
     """Every verdict, with its author and time, newest first."""
-    acts = store.log()
+    acts = store.log(entity)
     yield acts
     if not acts:
         say("No verdicts yet.")

@@ -13,6 +13,10 @@ class Conflict(SameasError):
     """The request is well formed, but does not fit the store as it is now."""
 
 
+class Stale(Conflict):
+    """What the request speaks of has changed since it was shown."""
+
+
 class Unreadable(SameasError):
     """One input failed: it is corrupt, encrypted or past a limit. The others still land."""
 

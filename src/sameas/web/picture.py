@@ -1,42 +1,30 @@
-"""Where each neighbour goes in the picture of an entity."""
+"""The neighbours that the picture of an entity shows. The browser lays them out."""
 
 from collections.abc import Sequence
-from math import cos, pi, sin
 from typing import Literal, NamedTuple
 
 from sameas.api.show import EntityView
 from sameas.graph.model import Ref
 
-_MOST = 12
-_WIDTH, _HEIGHT = 270, 150
-_LETTER, _CLEARANCE = 10.5, 22
 
-
-class Spoke(NamedTuple):
+class Branch(NamedTuple):
     entity: Ref
-    label: str
-    direction: Literal["out", "in", "beside"]
-    x: float
-    y: float
-
-    def start(self, centre: str) -> float:
-        """How far along it begins, so that it clears the name in the middle."""
-        half_width = _LETTER * len(centre) / 2 + 12
-        return min(half_width / max(abs(self.x), 1), _CLEARANCE / max(abs(self.y), 1))
+    kind: Literal["stated", "inferred", "nearby"]
+    outward: list[str]
+    """The types of the edges that lead to it."""
+    inward: list[str]
 
 
-def lay_out(view: EntityView, beside: Sequence[Ref]) -> list[Spoke]:
-    """Typed edges first, then what is merely mentioned close by, around an ellipse."""
-    spokes: dict[Ref, Spoke] = {}
+def branches(view: EntityView, nearby: Sequence[Ref]) -> list[Branch]:
+    """One for each neighbour: the best attested first, and last those only mentioned nearby."""
+    found: dict[Ref, Branch] = {}
     for relation in view.relations:
-        outward = relation.source.id == view.id
-        other = relation.target if outward else relation.source
-        spokes.setdefault(other, Spoke(other, relation.type, "out" if outward else "in", 0, 0))
-    for other in beside:
-        spokes.setdefault(other, Spoke(other, "", "beside", 0, 0))
-    shown = list(spokes.values())[:_MOST]
-    angles = (2 * pi * at / len(shown) for at in range(len(shown)))
-    return [
-        spoke._replace(x=round(_WIDTH * cos(angle), 1), y=round(_HEIGHT * sin(angle), 1))
-        for spoke, angle in zip(shown, angles, strict=True)
-    ]
+        is_outward = relation.source.id == view.id
+        other = relation.target if is_outward else relation.source
+        kind = "inferred" if relation.inferred else "stated"
+        branch = found.setdefault(other, Branch(other, kind, [], []))
+        if branch.kind == kind:
+            (branch.outward if is_outward else branch.inward).append(relation.type)
+    for other in nearby:
+        found.setdefault(other, Branch(other, "nearby", [], []))
+    return list(found.values())

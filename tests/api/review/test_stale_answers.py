@@ -4,7 +4,6 @@ import pytest
 
 import sameas
 from sameas import OutOfDate
-from sameas.api.browse import matching_entities
 from sameas.api.review.cards import cards
 from sameas.cli import terminal_review
 from tests.samples import firms
@@ -100,7 +99,7 @@ def test_an_entity_that_was_renamed_in_review_is_found_by_that_name(project, sto
     id = shown.left.id
     store.answer(shown, "same", name=name)
     assert store.show(name).id == store.lookup(name).id == id
-    assert id in [entity.id for entity in matching_entities(store, name[:4])]
+    assert id in [entity.id for entity in store.entities(name[:4]).entities]
     assert "docs/a.md" in [hit.document for hit in store.search(name).passages]
     project.ingest(d="[Rowan Wood] grows.")
     assert (store.show("Rowan Wood").id == id) == (name == "Rowan Wood")

@@ -6,12 +6,12 @@ from msgspec.structs import replace
 
 from sameas.api.review.current_entities import Standing
 from sameas.api.review.questions import Question
-from sameas.core.errors import Conflict
+from sameas.core.errors import Stale
 from sameas.core.evidence import Name
 from sameas.ledger.entries import Ignore, Rename, Same, names_in
 
 
-class OutOfDate(Conflict):
+class OutOfDate(Stale):
     """An answer would not do what the reviewer meant, so nothing was recorded."""
 
     def __init__(self, change: str, question: Question | None = None) -> None:

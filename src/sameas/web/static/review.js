@@ -1,101 +1,107 @@
 // One question at a time. The server renders it; this sends the answer and fetches the next.
 
-import { isShortcut, post, tell } from "./page.js";
+import { byPointer, exclusively, fragment, post, restButtons, tell, tellRecorded, tellUndone } from "./page.js";
 
 const view = document.getElementById("question");
 const pause = document.getElementById("pause");
 const dots = [...document.getElementById("progress").children];
 const query = new URLSearchParams(location.search);
-const prompts = { name: "The name to keep", note: "How are they related?" };
 
 const answers = [];
 let goal = dots.length;
-let stayingHere = false;
 
-const form = () => (view.hidden ? null : view.querySelector("form"));
+const form = () => view.querySelector("form[data-question]");
+const question = () => JSON.parse(form().dataset.question);
 
-async function exclusively(action) {
-  if (view.ariaBusy) return;
-  view.ariaBusy = "true";
-  try {
-    await action();
-  } finally {
-    view.ariaBusy = null;
-  }
-}
-
-async function showNext() {
+/** Shows the best open question, or the one that is given. */
+async function show(again) {
   // When set-aside questions are asked again, those set aside once more are still in the list.
-  if (query.has("again")) query.set("skip", answers.filter((answer) => answer.staysOpen).length);
-  const response = await fetch(`/question?${query}`);
-  view.innerHTML = await response.text();
-  view.hidden = answers.length >= goal && view.querySelector("form") !== null;
+  if (query.has("again")) query.set("skip", answers.reduce((sum, answer) => sum + answer.stayOpen, 0));
+  view.innerHTML = await fragment(`/question?${query}`, again);
+  view.hidden = answers.length >= goal && form() !== null;
   pause.hidden = !view.hidden;
   dots.forEach((dot, at) => (dot.className = at < answers.length - goal + dots.length ? "done" : ""));
-  view.focus({ preventScroll: true });
+  (view.hidden ? pause : view).focus({ preventScroll: true });
+  if (view.getBoundingClientRect().top < 0) scrollTo(0, 0);
+  if (byPointer) restButtons(view);
+  if (!view.hidden && view.querySelector(".answers")) setTimeout(offerBatch, 400, form());
 }
 
-function answerBody(reply, extra) {
-  const { dataset, survivor } = form();
-  const question = JSON.parse(dataset.question);
-  return JSON.stringify({ question, reply, second_survives: survivor.value === "2", ...extra });
+/** Like questions take longer to find, so they are only sought for one that stays on the screen. */
+async function offerBatch(asked) {
+  const offer = asked.isConnected && (await fragment(`/batch?${query}`, question()).catch(() => ""));
+  if (offer && asked.isConnected) document.getElementById("batch").innerHTML = offer;
 }
 
-async function answer(reply, extra = {}) {
-  const recorded = await post("/answer", answerBody(reply, extra));
-  if (recorded) {
-    answers.push({ verdict: recorded.verdict, staysOpen: !["same", "apart"].includes(reply) });
-    tell(recorded.verdict ? `Recorded: ${recorded.statements.join("; ")}.` : "That stands already.");
+async function record(path, body, replies) {
+  const result = await post(path, body);
+  if (result.error) {
+    tell(result.error, true);
+  } else {
+    const stayOpen = replies.filter((reply) => !["same", "apart"].includes(reply)).length;
+    answers.push({ verdict: result.verdict, stayOpen });
+    tellRecorded(result);
   }
-  await showNext();
+  return result;
+}
+
+async function answer(reply) {
+  const { survivor, name, note } = form().elements;
+  const second = survivor.value === "2";
+  const body = { question: question(), reply, second_survives: second, name: name.value, note: note.value };
+  const { question: again } = await record("/answer", body, [reply]);
+  await show(again ?? undefined);
+  // What was typed stays for the question that is asked again.
+  for (const typed of again ? [name, note] : []) {
+    const field = form().elements[typed.name];
+    field.value = typed.value;
+    field.parentElement.hidden = !typed.value;
+  }
+}
+
+async function answerBatch(batch) {
+  const pairs = [...batch.querySelectorAll("[data-pair]")];
+  const replies = pairs.map((pair) => pair.querySelector(":checked").value);
+  batch.closest("dialog").close();
+  const body = pairs.map(({ dataset }, at) => [JSON.parse(dataset.pair), replies[at]]);
+  await record("/answer-batch", body, replies);
+  await show();
 }
 
 async function undo() {
   const last = answers.at(-1);
   if (!last) return tell("Nothing to undo here. Earlier verdicts are under History.");
-  if (last.verdict && !(await post("/undo", JSON.stringify({ verdict: last.verdict })))) return;
+  const result = last.verdict && (await post("/undo", { verdict: last.verdict }));
+  if (result?.error) return tell(result.error, true);
   answers.pop();
   if (answers.length < goal - dots.length) goal -= dots.length;
-  tell("Undone.");
-  await showNext();
-}
-
-function askForText(reply, field) {
-  const { text } = form();
-  Object.assign(text, { hidden: false, value: "", placeholder: prompts[field], ariaLabel: prompts[field] });
-  text.focus();
-  text.onblur = () => (text.hidden = true);
-  form().onsubmit = (event) => {
-    event.preventDefault();
-    if (text.value.trim()) exclusively(() => answer(reply, { [field]: text.value }));
-  };
+  if (result) tellUndone(result);
+  else tell("That answer recorded nothing, so nothing was undone. The verdict that stands is under History.");
+  await show();
 }
 
 document.addEventListener("click", ({ target }) => {
-  stayingHere ||= target.closest("a") !== null;
-  const { key, reply, asks } = target.closest("button")?.dataset ?? {};
-  if (asks) askForText(reply, asks);
-  else if (reply) exclusively(() => answer(reply));
-  else if (key === "u") exclusively(undo);
-  else if (key === "m") exclusively(() => ((goal += dots.length), showNext()));
+  const { key, reply, asks, all } = target.closest("button")?.dataset ?? {};
+  const field = asks && form().elements[asks];
+  if (field && !field.value.trim()) {
+    field.parentElement.hidden = false;
+    field.focus();
+  } else if (reply) exclusively(view, () => answer(reply));
+  else if (key === "u") exclusively(view, undo);
+  else if (key === "m") exclusively(view, () => ((goal += dots.length), show()));
+  else if (all) for (const choice of view.querySelectorAll(`dialog [value=${all}]`)) choice.checked = true;
 });
 
-document.addEventListener("keydown", (event) => {
-  // Enter on a link or a button is that link's or that button's.
-  if (!isShortcut(event) || (event.key === "Enter" && event.target.matches("a, button"))) return;
-  const controls = (view.hidden ? pause : view).querySelectorAll("[data-key]");
-  const control = [...controls].find(({ dataset }) => dataset.key.split(" ").includes(event.key));
-  if (control) {
-    event.preventDefault();
-    control.click();
-  }
+view.addEventListener("keydown", (event) => {
+  const { dataset, value } = event.target;
+  if (event.key !== "Enter" || event.isComposing || !event.target.matches("input[data-reply]")) return;
+  event.preventDefault();
+  if (value.trim()) exclusively(view, () => answer(dataset.reply));
 });
 
-document.querySelector("[role=search]").addEventListener("submit", () => (stayingHere = true));
-
-// Closing the page sets the question aside, and decides nothing.
-addEventListener("pagehide", () => {
-  if (form() && !stayingHere && !view.ariaBusy) navigator.sendBeacon("/answer", answerBody("skip"));
+view.addEventListener("submit", (event) => {
+  event.preventDefault();
+  if (event.target.closest("dialog")) exclusively(view, () => answerBatch(event.target));
 });
 
-exclusively(showNext);
+exclusively(view, show);
