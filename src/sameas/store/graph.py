@@ -239,16 +239,6 @@ def graph_of_documents(tx: Connection, ids: Collection[str]) -> Graph:
     return Graph(entities, [], mentions, with_evidence(edges, stated), [])
 
 
-def entities_containing(tx: Connection, text: str, limit: int) -> list[Entity]:
-    """The most mentioned entities that have the text in one of their names."""
-    has_it = tables.members.c.key.contains(index_key(text), autoescape=True)
-    ids = {member.entity_id for member in MEMBERS.meeting(tx, has_it)}
-    renamed = tables.entities.c.key.contains(index_key(text), autoescape=True)
-    ids.update(tx.scalars(select(tables.entities.c.id).where(renamed)))
-    entities = entities_by_id(tx, ids).values()
-    return sorted(entities, key=lambda entity: (-entity.mentions, entity.id))[:limit]
-
-
 def keys_like(tx: Connection, start: str, end: str, parts: Iterable[str]) -> set[tuple[str, str]]:
     """The keys that have this start or end or any of these parts, each with its entity's id."""
     found, parts = set[tuple[str, str]](), set(parts)
