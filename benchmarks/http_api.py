@@ -128,8 +128,7 @@ def main() -> None:
                     return seconds < end
 
                 client.load("During an ingest", arguments.rate_in_ingest, goes_on)
-            with ThreadPoolExecutor(1) as anew:  # The server has closed the idle connection.
-                assert anew.submit(client.search, WORD).result(), "the new articles are not found"
+            assert client.search(WORD), "the new articles are not found"
 
 
 if __name__ == "__main__":

@@ -164,9 +164,10 @@ def test_only_a_writer_writes_and_the_token_signs(team, store, route):
         assert store.status().entities == before.entities
 
 
+@pytest.mark.slow
 def test_a_question_is_sent_back_with_its_answer(team, store):
     ok(team.ida.post("/api/propose_merge", json=WRITES["propose_merge"]))
-    [question] = ok(team.rex.get("/api/questions?limit=1&floor=1"))["questions"]
+    [question] = ok(team.rex.get("/api/questions?limit=1"))["questions"]
     answer = {"question": question, "reply": "same"}
     ignored = ok(team.ida.post("/api/ignore", json={"entity": "Redis"}))
     assert team.ida.post("/api/answer", json=answer).status_code == 409
@@ -333,7 +334,6 @@ def test_schemathesis_finds_no_server_error(team, store):
                             part[name] = data.draw(known | st.just(part[name]))
                     # The models have tests of their own.
                     part |= {name: False for name in ("dense", "rerank") if name in part}
-                    part |= {"floor": 1} if "questions" in case.path else {}
                     part.pop("vectors", None)
             sent = case.as_transport_kwargs(base_url="http://graph.test")
             request = {name: sent[name] for name in ("params", "json") if name in sent}

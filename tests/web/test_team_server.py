@@ -76,7 +76,7 @@ def server(tmp_path_factory):
     ida = run("tokens", "add", "ida", "--write", "--tokens", file).strip()
     rex = run("tokens", "add", "rex", "--tokens", file).strip()
     options = "--host 127.0.0.2 --port 0 --tokens tokens.toml --store wiki.db --store hr=second.db"
-    command = [sys.executable, "-m", "sameas", "serve", *options.split()]
+    command = [sys.executable, "-m", "sameas", "serve", *options.split(), "--workers=2"]
     pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.STDOUT}
     with subprocess.Popen(command, cwd=folder, text=True, **pipes) as process:
         try:
@@ -84,6 +84,7 @@ def server(tmp_path_factory):
             yield SimpleNamespace(url=url, store=store, ida=ida, rex=rex)
         finally:
             process.send_signal(signal.SIGINT)
+        # Reading ends only when every worker has gone, and so closed its end of the pipe.
         output = url + process.stdout.read()
     assert process.returncode == 0
     assert not any(word in output for word in (ida, rex, "token=", "/reconcile/", "Traceback"))

@@ -38,9 +38,16 @@ def serve(
     port: Annotated[int, typer.Option(ge=0, le=65535, help="0 takes any that is free.")] = 8765,
     tokens: Annotated[Path | None, _TOKENS] = None,
     by: options.Author = None,
+    workers: Annotated[
+        int | None,
+        typer.Option(ge=1, help="Processes. By default 1, and with --tokens one a core, up to 4."),
+    ] = None,
 ) -> None:
     """Serve the review pages, an HTTP API and MCP: to you by a private link, or to a team."""
-    from sameas.web import serve
+    try:
+        from sameas.web.serving import serve
+    except ImportError as error:
+        raise MissingExtra("Serving", "web") from error
 
     def announce(link: str) -> None:
         say(f"Review at {link} (Ctrl-C stops it)")
@@ -57,23 +64,25 @@ def serve(
             )
 
     stores = _named_stores(locations or [os.environ.get("SAMEAS_STORE") or options.DEFAULT_STORE])
+    workers = workers or (min(os.cpu_count() or 1, 4) if tokens else 1)
     with suppress(KeyboardInterrupt):
-        serve(stores, host, port, tokens, by, announce)
+        serve(stores, announce, host=host, port=port, tokens=tokens, by=by, workers=workers)
 
 
-def _named_stores(locations: list[str]) -> "dict[str, sameas.Store]":
+def _named_stores(locations: list[str]) -> dict[str, str]:
     """A store with no NAME= is named after its file, or its database."""
-    stores: dict[str, sameas.Store] = {}
+    stores: dict[str, str] = {}
     for location in locations:
         # A file may have "=" in its name, and so has libpq's way to write a connection.
         is_whole = os.path.exists(location) or ("password=" in location and "://" not in location)  # noqa: PTH110
         named = None if is_whole else _NAMED.fullmatch(location)
-        store = sameas.open(named[2] if named else location)
+        location = named[2] if named else location
+        store = sameas.open(location)
         stem = re.sub(r"[^\w.-]+", "-", Path(store.name.partition("?")[0]).stem, flags=re.ASCII)
         name = named[1] if named else stem.strip(".-") or "store"
         if name in stores:
             raise SameasError(f"Two stores are named {name}. Name each, as in --store NAME=STORE.")
-        stores[name] = store
+        stores[name] = location
     return stores
 
 

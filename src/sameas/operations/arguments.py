@@ -14,7 +14,8 @@ from sameas.core.evidence import Name
 LONGEST_TEXT = 10_000
 MOST_ITEMS = 1000
 
-_NEVER_GIVEN = ("store", "by", "progress")
+# Another `floor` would have the stored questions made anew, for everybody.
+_NEVER_GIVEN = ("store", "by", "progress", "floor")
 _MEANINGS = {
     **dict.fromkeys(("entity", "survivor", "one", "other", "left", "right"), "An id or a name."),
     "dense": "Also match by meaning, with a small embedding model.",
@@ -23,7 +24,7 @@ _MEANINGS = {
     "filter": "Use only the documents that pass this.",
     "note": "Why, for the log.",
 }
-_RANGES = {"depth": (1, 4), "sentences": (0, 200), "floor": (0, 1)}
+_RANGES = {"depth": (1, 4), "sentences": (0, 200)}
 
 
 class Argument(NamedTuple):

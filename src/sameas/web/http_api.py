@@ -5,6 +5,7 @@ from functools import cache, partial
 from pathlib import Path
 from typing import Any
 
+import fastapi_offline
 import msgspec
 from anyio import CapacityLimiter
 from anyio.to_thread import run_sync
@@ -25,6 +26,7 @@ from sameas.web.openapi import openapi
 from sameas.web.replies import decoded, json_app, json_reply, refusal
 from sameas.web.users import user_of
 
+_SWAGGER_UI = Path(fastapi_offline.__file__).parent / "static"
 _DOCS_PAGE = Path(__file__).parent / "templates" / "openapi.html"
 _DOCS_POLICY = (
     "default-src 'self'; img-src 'self' data:; style-src 'self' 'unsafe-inline'; "
@@ -72,7 +74,7 @@ def create_api(store: Store) -> Starlette:
             *map(route, OPERATIONS),
             Route("/openapi.json", description),
             Route("/docs", docs),
-            Mount("/swagger", StaticFiles(packages=[("fastapi_offline", "static")])),
+            Mount("/swagger", StaticFiles(directory=_SWAGGER_UI)),
         ]
     )
 

@@ -42,6 +42,7 @@ def create_app(stores: Mapping[str, Store], gate: Gate) -> Starlette:
             Route("/api/stores", root),
             Route("/stores/{name}", root),
             *(Mount(f"/stores/{name}", routes=routes) for name, routes in served.items()),
+            Mount("/stores", root),
             *(next(iter(served.values())) if len(served) == 1 else [Mount("", root)]),
         ]
     )
