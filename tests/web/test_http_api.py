@@ -301,7 +301,9 @@ def test_a_browser_signs_in_by_a_form_and_never_by_the_address(team):
         == 403
     )
     assert not browser.cookies
-    assert browser.post("/history", data=token, headers=own).status_code == 303
+    for name in ("rex", "ida"):  # The second time, it has a cookie already.
+        form = {"token": team.tokens[name]}
+        assert browser.post("/history", data=form, headers=own).status_code == 303
     assert browser.get("/history").status_code == 200
     for headers, status in (({}, 401), ({"Origin": "http://other.test"}, 403), (own, 200)):
         assert (

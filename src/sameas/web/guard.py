@@ -10,7 +10,7 @@ from hmac import compare_digest
 from typing import Literal
 from urllib.parse import parse_qs
 
-from starlette.datastructures import URL, MutableHeaders
+from starlette.datastructures import MutableHeaders
 from starlette.requests import ClientDisconnect, Request
 from starlette.responses import RedirectResponse, Response
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
@@ -90,7 +90,7 @@ class Guard:
         request = Request(scope, receive)
         try:
             await self._admit(request)
-            unread = [{"type": "http.request", "body": await _body(request, LARGEST_BODY)}]
+            unread = [{"type": "http.request", "body": await _body(request)}]
         except _Stopped as stop:
             return await stop.response(scope, receive, send_with_headers)
         except ClientDisconnect:
@@ -112,9 +112,7 @@ class Guard:
             users = self.gate.users()
         except SameasError as error:
             log.error("%s", error)
-            raise _Stopped(
-                refusal(503, "The server cannot read its tokens. See its log.")
-            ) from None
+            raise _Stopped(refusal(503, "The tokens cannot be read. See the log.")) from None
 
         if self.kind == "keyed":
             digest = _digest_by_key(request, users)
@@ -130,34 +128,31 @@ class Guard:
 
     async def _token(self, request: Request, users: Mapping[str, User]) -> str:
         scheme, _, bearer = request.headers.get("authorization", "").partition(" ")
-        origin, is_bearer = request.headers.get("origin"), scheme.lower() == "bearer"
+        origin = request.headers.get("origin")
         if origin and origin.partition("://")[2] != request.headers.get("host"):
             raise _Stopped(refusal(403, "Requests from other origins are refused."))
         if _is_from_another_site(request):
-            raise _Stopped(
-                refusal(403, "Requests from other sites are refused. Paste the address.")
-            )
-        if is_bearer:
+            raise _Stopped(refusal(403, "Other sites are refused. Type or paste the address."))
+        if scheme.lower() == "bearer":
             return bearer.strip()
         if not (origin or _only_reads(request)):
             return ""  # A browser names the origin of every POST, so the cookie does not count.
-        cookie = request.cookies.get(self.gate.cookie, "")
-        if not self.gate.is_team and request.method == "GET":
-            self._sign_in(request, request.query_params.get("token", ""), users)
-        elif self.gate.is_team and token_digest(cookie) not in users and _is_form(request):
-            form = parse_qs((await _body(request, _LARGEST_SIGN_IN)).decode(errors="replace"))
-            self._sign_in(request, form.get("token", [""])[0].strip(), users)
-        return cookie
+        if self.gate.is_team:
+            offered = await _token_in_form(request)
+        else:
+            offered = request.query_params.get("token") if request.method == "GET" else None
+        if offered is None:
+            return request.cookies.get(self.gate.cookie, "")
+        if token_digest(offered) in users:
+            raise _Stopped(self._signed_in(request, offered))
+        return ""
 
-    def _sign_in(self, request: Request, token: str, users: Mapping[str, User]) -> None:
+    def _signed_in(self, request: Request, token: str) -> Response:
         """No page is shown at an address with the token, so no Referer or bookmark holds it."""
-        if token_digest(token) in users:
-            url = URL(scope=request.scope).remove_query_params("token")
-            response, is_tls = RedirectResponse(url, 303), url.scheme == "https"
-            response.set_cookie(
-                self.gate.cookie, token, secure=is_tls, httponly=True, samesite="strict"
-            )
-            raise _Stopped(response)
+        url = request.url.remove_query_params("token")
+        response, cookie = RedirectResponse(url, 303), self.gate.cookie
+        response.set_cookie(cookie, token, secure=url.is_secure, httponly=True, samesite="strict")
+        return response
 
     def _locked(self, request: Request) -> Response:
         is_team, wants_page = self.gate.is_team, "text/html" in request.headers.get("accept", "")
@@ -168,9 +163,8 @@ class Guard:
             return plain_page("sign_in" if is_team else "locked", 403, failed=failed)
         if self.kind == "pages":
             link = "Open the link that `sameas serve` printed when it started."
-            return refusal(
-                403, f"Nothing was recorded. {'Reload, and sign in.' if is_team else link}"
-            )
+            fix = "Reload the page, and sign in." if is_team else link
+            return refusal(403, f"Nothing was recorded. {fix}")
         message = "The token is missing or unknown. Send `Authorization: Bearer TOKEN`."
         return refusal(401, message, {"WWW-Authenticate": "Bearer"})
 
@@ -179,8 +173,13 @@ def _only_reads(request: Request) -> bool:
     return request.method in ("GET", "HEAD")
 
 
-def _is_form(request: Request) -> bool:
-    return request.headers.get("content-type", "").startswith("application/x-www-form-urlencoded")
+async def _token_in_form(request: Request) -> str | None:
+    kind, length = (request.headers.get(f"content-{name}", "") for name in ("type", "length"))
+    is_short = length.isdecimal() and int(length) <= _LARGEST_SIGN_IN
+    if not (is_short and kind.startswith("application/x-www-form-urlencoded")):
+        return None
+    form = parse_qs((await request.body()).decode(errors="replace"))
+    return form["token"][0].strip() if "token" in form else None
 
 
 def _is_from_another_site(request: Request) -> bool:
@@ -197,14 +196,14 @@ def _digest_by_key(request: Request, users: Mapping[str, User]) -> str:
     return next((d for d in users if compare_digest(reconciliation_key(d).encode(), key)), "")
 
 
-async def _body(request: Request, limit: int) -> bytes:
+async def _body(request: Request) -> bytes:
     """One that declares too great a length is refused unread."""
-    message = f"The body is over the limit of {limit:,} bytes. Send it in smaller parts."
+    message = f"The body is over the limit of {LARGEST_BODY:,} bytes. Send it in smaller parts."
     declared, body = request.headers.get("content-length", ""), bytearray()
-    if declared.isdecimal() and int(declared) > limit:
+    if declared.isdecimal() and int(declared) > LARGEST_BODY:
         raise _Stopped(refusal(413, message))
     async for chunk in request.stream():
         body += chunk
-        if len(body) > limit:
+        if len(body) > LARGEST_BODY:
             raise _Stopped(refusal(413, message))
     return bytes(body)
