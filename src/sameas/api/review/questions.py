@@ -17,7 +17,7 @@ from sameas.ledger.entries import Proposal
 from sameas.ledger.state import Ledger
 from sameas.matching.learning.answers import examples_in
 from sameas.matching.learning.ranking import reranked
-from sameas.matching.questions.candidates import Candidate
+from sameas.matching.questions.candidates import Candidate, spread_out
 from sameas.matching.questions.explanations import doubtful, with_judgements, with_scores
 from sameas.pipeline.find import find_document
 from sameas.pipeline.neighbourhood import stored_index
@@ -118,7 +118,8 @@ def taught_candidates(
     store: Database, tx: Connection, floor: float | None, entities: set[str] | None
 ) -> Iterator[Candidate]:
     """The stored questions, ranked by the answers so far."""
-    return reranked(ranked_candidates(store, tx, floor, entities), examples_in(load_answers(tx)))
+    stored = ranked_candidates(store, tx, floor, entities)
+    return spread_out(reranked(stored, examples_in(load_answers(tx))))
 
 
 def ranked_candidates(

@@ -7,6 +7,7 @@ from math import log, sqrt
 
 from sameas.matching.anchors import LINKED
 from sameas.matching.names.acronyms import is_acronym
+from sameas.matching.names.code_names import is_code, is_slug
 from sameas.matching.names.parts import take_apart
 from sameas.matching.names.vetoes import caution, veto
 from sameas.matching.names.wordlists import PERSON
@@ -22,6 +23,8 @@ _RARE = 6
 _LIKE_COMPANY = 0.1
 _LIKE_MEANING = 0.6
 _MOST_COMPARED = 5
+_LONGEST_INFLECTION = 2
+_TECHNOLOGY = "technology"
 
 
 class EntityPair:
@@ -52,7 +55,13 @@ class EntityPair:
         )
 
     def features(self) -> dict[str, float]:
-        unequal = not self._equal_keys
+        unequal, appended = not self._equal_keys, self._resemblance.appended
+        # An organisation's name may lose its end, but a word after a tool's mostly names a part.
+        technical = unequal and _TECHNOLOGY in (self.left.type, self.right.type)
+        inflects = 0 < appended <= _LONGEST_INFLECTION
+        has_code = any(
+            is_code(names[0].spelling) or is_slug(names[0].spelling) for names in self._names
+        )
         return {
             "prior": 1,
             "equal keys": self._equal_keys,
@@ -64,6 +73,10 @@ class EntityPair:
             "a sentence names both": self._overlap("sentences") > 0,
             "neighbours": sqrt(self._overlap("neighbours")),
             "context": sqrt(self._overlap("context")),
+            "a technology": technical,
+            "a technology, inflected": technical and inflects,
+            "a technology, with more after it": technical and appended > _LONGEST_INFLECTION,
+            "a name of code": technical and has_code and not inflects,
         }
 
     def _may_join(self) -> bool:

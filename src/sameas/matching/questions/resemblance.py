@@ -21,6 +21,8 @@ class Resemblance(NamedTuple):
     covered: float
     """The share of the longer name's words that have a counterpart in the shorter."""
     abbreviates: bool
+    appended: int
+    """How many letters the longer name adds after the whole of the shorter, if that is all."""
 
 
 @lru_cache(maxsize=1 << 16)
@@ -40,11 +42,13 @@ def resemblance(one: Name, other: Name) -> Resemblance:
             unpaired.remove(partner)
     paired = len(long) - len(unpaired)
     letters = Indel.normalized_similarity("".join(short), "".join(long))
-    is_short_form = len(long) > 1 and is_acronym(shorter.spelling)
+    is_short_form = len(long) > 1 and is_acronym(shorter.spelling) and short[0] not in long
     abbreviates = is_short_form and could_abbreviate("".join(short), long, loosely=False)
     enough_words = paired >= min(len(short), max(2, len(long) / 2))
     is_close = enough_words or letters >= _CLOSE or abbreviates
-    return Resemblance(is_close, paired / len(long), abbreviates)
+    start, whole = "".join(short), "".join(long)
+    appended = len(whole) - len(start) if whole.startswith(start) else 0
+    return Resemblance(is_close, paired / len(long), abbreviates, appended)
 
 
 def _fit(word: str, other: str) -> bool:
