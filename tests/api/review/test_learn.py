@@ -6,7 +6,7 @@ from typer.testing import CliRunner
 import sameas
 from sameas.cli import app
 from sameas.ledger.entries import Correction
-from sameas.matching.learning.pairs import Model, Pair
+from sameas.matching.learning.pairs import Corrector, WeighedPair
 from tests.support import Project
 
 FIRMS = [
@@ -183,8 +183,8 @@ def test_answers_with_no_pattern_teach_nothing(tmp_path):
 
 
 def test_a_term_that_a_correction_does_not_know_counts_for_nothing():
-    model = Model(Correction("names", (("a feature that has gone", 5.0),), ()))
-    pair = Pair.of(sameas.Name("Ash"), sameas.Name("Elm"), 0, (("a new feature", 1),))
+    model = Corrector(Correction("names", (("a feature that has gone", 5.0),), ()))
+    pair = WeighedPair.of(sameas.Name("Ash"), sameas.Name("Elm"), 0, (("a new feature", 1),))
     assert model.chance(pair) == 0.5
 
 

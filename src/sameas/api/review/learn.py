@@ -18,7 +18,7 @@ from sameas.matching.learning.answers import Example, examples_in
 from sameas.matching.learning.corrected import as_pairs
 from sameas.matching.learning.fitting import ENOUGH_ANSWERS, Validation, cross_validate, fit
 from sameas.matching.learning.joins import infer_joins
-from sameas.matching.learning.pairs import NAMES, Model
+from sameas.matching.learning.pairs import NAMES, Corrector
 from sameas.matching.questions.candidates import Candidate
 from sameas.matching.records import RecordTable, find_tables
 from sameas.matching.resolver import matchers
@@ -148,7 +148,7 @@ def _work_out(
     teachers = sorted({name for seen in taught for name in (seen.left, seen.right)})
 
     ledger.judgements = load_suggestions(tx).judgements
-    models = {subject: Model(correction) for subject, correction in fitted.items()}
+    models = {subject: Corrector(correction) for subject, correction in fitted.items()}
     pins = {member.name: member.pin for member in members if member.pin}
     exclusive = {row: value for table in tables for row, value in table.unique_within.items()}
     allowed = (c for c in candidates if among is None or pair(c.left, c.right) in among)

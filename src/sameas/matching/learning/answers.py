@@ -6,16 +6,16 @@ from typing import NamedTuple
 from sameas.ledger.entries import Apart, Asked, Same, SetAside, Wish
 from sameas.ledger.state import Ledger
 from sameas.matching.judge_answers import pair
-from sameas.matching.learning.pairs import Pair, log_odds, logistic, subject_of
+from sameas.matching.learning.pairs import WeighedPair, log_odds, logistic, subject_of
 
 _LEFT_BY_A_SOFT_NO = 0.25
 
-Reply = Same | Apart | SetAside | Wish
+Said = Same | Apart | SetAside | Wish
 
 
 class Example(NamedTuple):
-    pair: Pair
-    line: Reply
+    pair: WeighedPair
+    line: Said
 
     @property
     def is_yes(self) -> bool:
@@ -29,9 +29,9 @@ class Example(NamedTuple):
         return float(self.is_yes)
 
 
-def replies_in(ledger: Ledger) -> list[Reply]:
+def replies_in(ledger: Ledger) -> list[Said]:
     """The last word on each pair, oldest first. A skip says nothing, and nor does a bare wish."""
-    lines = (line for line in ledger.in_force if isinstance(line, Reply))
+    lines = (line for line in ledger.in_force if isinstance(line, Said))
     said = (line for line in lines if line.asked or isinstance(line, Same | Apart))
     return list({pair(line.left, line.right): line for line in said}.values())
 
@@ -44,6 +44,6 @@ def examples_in(ledger: Ledger) -> dict[str, list[Example]]:
         if not (left.is_erased or right.is_erased):
             chance = asked.score if asked.chance is None else asked.chance
             odds = 0 if chance is None else log_odds(chance)
-            example = Example(Pair.of(left, right, odds, asked.terms), line)
+            example = Example(WeighedPair.of(left, right, odds, asked.terms), line)
             found[subject_of(left, right)].append(example)
     return dict(sorted(found.items()))

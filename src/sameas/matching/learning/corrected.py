@@ -6,7 +6,7 @@ from itertools import product
 from sameas.core.evidence import Name
 from sameas.ledger.entries import Lesson, Reason
 from sameas.matching.judge_answers import pair
-from sameas.matching.learning.pairs import Model, Pair, log_odds, subject_of, terms_of
+from sameas.matching.learning.pairs import Corrector, WeighedPair, log_odds, subject_of, terms_of
 from sameas.matching.matcher import Match, Matcher
 
 _STILL_SURE = 0.5
@@ -17,11 +17,13 @@ def corrected(matcher: Matcher, lesson: Lesson | None) -> Matcher:
     return CorrectedMatcher(matcher, lesson) if lesson and lesson.corrections else matcher
 
 
-def as_pairs(matcher: Matcher, matches: Sequence[Match]) -> list[Pair]:
+def as_pairs(matcher: Matcher, matches: Sequence[Match]) -> list[WeighedPair]:
     """One that the matcher holds back starts from even odds at best, so only answers join it."""
     every = matcher.reasons([(match.left, match.right) for match in matches])
     return [
-        Pair.of(left, right, odds if sure else min(odds, 0), terms_of(reasons), doubted=not sure)
+        WeighedPair.of(
+            left, right, odds if sure else min(odds, 0), terms_of(reasons), doubted=not sure
+        )
         for (left, right, score, sure), reasons in zip(matches, every, strict=True)
         for odds in [log_odds(score)]
     ]
@@ -30,9 +32,11 @@ def as_pairs(matcher: Matcher, matches: Sequence[Match]) -> list[Pair]:
 class CorrectedMatcher:
     def __init__(self, matcher: Matcher, lesson: Lesson) -> None:
         self._matcher = matcher
-        self._models = {correction.subject: Model(correction) for correction in lesson.corrections}
+        self._models = {
+            correction.subject: Corrector(correction) for correction in lesson.corrections
+        }
         self._searched = set[Name]()
-        self._pairs: dict[tuple[Name, Name], tuple[Match, Pair, Model]] = {}
+        self._pairs: dict[tuple[Name, Name], tuple[Match, WeighedPair, Corrector]] = {}
         self._sure = set[tuple[Name, Name]]()
 
     def matches(self, names: Collection[Name]) -> list[Match]:

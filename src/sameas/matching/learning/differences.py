@@ -11,7 +11,7 @@ _SHORTEST_STEM = 3
 _LONGEST_ENDING = 4
 
 
-class Difference(NamedTuple):
+class Contrast(NamedTuple):
     shape: str
     """Where the two differ, whatever the words."""
     words: tuple[str, ...]
@@ -19,7 +19,7 @@ class Difference(NamedTuple):
 
 
 @lru_cache(maxsize=1 << 14)
-def difference(one: str, other: str) -> Difference:
+def difference(one: str, other: str) -> Contrast:
     sides = (split_words(fold(spelling)) or [spelling] for spelling in (one, other))
     short, long = sorted(sides, key=lambda words: (len(words), words))
     ours, theirs = set(short) - set(long), set(long) - set(short)
@@ -30,7 +30,7 @@ def difference(one: str, other: str) -> Difference:
             theirs.remove(kin)
             endings.add(_endings(word, kin))
     words = sorted(endings.union(f'only one has "{word}"' for word in ours | theirs))
-    return Difference(_shape(short, long, ours, theirs), tuple(words))
+    return Contrast(_shape(short, long, ours, theirs), tuple(words))
 
 
 def _shape(short: list[str], long: list[str], ours: set[str], theirs: set[str]) -> str:

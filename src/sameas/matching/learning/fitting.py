@@ -8,7 +8,7 @@ from msgspec import Struct
 
 from sameas.ledger.entries import Correction
 from sameas.matching.learning.answers import Example
-from sameas.matching.learning.pairs import Model, logistic
+from sameas.matching.learning.pairs import Corrector, logistic
 
 ENOUGH_ANSWERS = 20
 _ENOUGH_OF_A_KIND = 3
@@ -78,7 +78,7 @@ def _scaled(example: Example, *, general: bool) -> Mapping[str, tuple[float, flo
 def cross_validate(subject: str, examples: Sequence[Example]) -> Validation:
     foretold: list[tuple[Example, float, bool]] = []
     for fold in range(_FOLDS):
-        model = Model(fit(subject, [e for at, e in enumerate(examples) if at % _FOLDS != fold]))
+        model = Corrector(fit(subject, [e for at, e in enumerate(examples) if at % _FOLDS != fold]))
         foretold += (
             (e, model.chance(e.pair), model.is_sure(e.pair)) for e in examples[fold::_FOLDS]
         )

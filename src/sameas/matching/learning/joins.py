@@ -11,7 +11,7 @@ from sameas.ledger.state import Ledger, Pins
 from sameas.matching.clustering import Clustering, Traits
 from sameas.matching.judge_answers import pair
 from sameas.matching.learning.answers import replies_in
-from sameas.matching.learning.pairs import Model, subject_of
+from sameas.matching.learning.pairs import Corrector, subject_of
 from sameas.matching.learning.ranking import pair_of
 from sameas.matching.names.vetoes import veto
 from sameas.matching.questions.candidates import Candidate
@@ -21,7 +21,7 @@ _LEAST_MEAN_CHANCE = 0.5
 
 def infer_joins(
     candidates: Iterable[Candidate],
-    models: Mapping[str, Model],
+    models: Mapping[str, Corrector],
     pins: Pins,
     ledger: Ledger,
     exclusive: Mapping[Name, str],

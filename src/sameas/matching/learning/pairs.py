@@ -45,7 +45,7 @@ def terms_of(reasons: Iterable[Reason]) -> Terms:
 
 
 @dataclass(frozen=True)
-class Pair:
+class WeighedPair:
     left: Name
     right: Name
     odds: float
@@ -67,19 +67,19 @@ class Pair:
         return cls(left, right, odds, shape, general, {w: 1 / sqrt(len(words)) for w in words})
 
 
-class Model:
+class Corrector:
     """A correction, ready to apply. A term that it does not know counts for nothing."""
 
     def __init__(self, correction: Correction) -> None:
         self._weights, self._confirmed = dict(correction.weights), set(correction.confirmed)
 
-    def chance(self, pair: Pair) -> float:
+    def chance(self, pair: WeighedPair) -> float:
         return logistic(pair.odds + sum(weight for _, weight in self._effects(pair)))
 
-    def is_sure(self, pair: Pair) -> bool:
+    def is_sure(self, pair: WeighedPair) -> bool:
         return pair.kind in self._confirmed and self.chance(pair) >= SURE
 
-    def reasons(self, pair: Pair) -> list[Reason]:
+    def reasons(self, pair: WeighedPair) -> list[Reason]:
         """Lines whose weights add up to what the correction adds."""
         effects = sorted(self._effects(pair), key=lambda effect: (-abs(effect[1]), effect[0]))
         lines = [
@@ -89,7 +89,7 @@ class Model:
         rest = round(sum(weight for _, weight in effects[_MOST_REASONS:]), 3)
         return [*lines, Reason("other", "smaller effects of answers", rest)] if rest else lines
 
-    def _effects(self, pair: Pair) -> Iterator[tuple[str, float]]:
+    def _effects(self, pair: WeighedPair) -> Iterator[tuple[str, float]]:
         for terms in (pair.general, pair.words):
             for term, value in terms.items():
                 if term in self._weights:

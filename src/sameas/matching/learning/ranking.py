@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from sameas.matching.learning.answers import Example
 from sameas.matching.learning.fitting import ENOUGH_ANSWERS, fit
-from sameas.matching.learning.pairs import SURE, Model, Pair, log_odds, subject_of
+from sameas.matching.learning.pairs import SURE, Corrector, WeighedPair, log_odds, subject_of
 from sameas.matching.questions.candidates import Candidate
 
 _RANKED_AGAIN = 3000
@@ -15,8 +15,10 @@ _LATEST_ANSWERS = 1000
 _WORTH_SAYING = 0.1
 
 
-def pair_of(candidate: Candidate) -> Pair:
-    return Pair.of(candidate.left, candidate.right, log_odds(candidate.score), candidate.terms)
+def pair_of(candidate: Candidate) -> WeighedPair:
+    return WeighedPair.of(
+        candidate.left, candidate.right, log_odds(candidate.score), candidate.terms
+    )
 
 
 def reranked(
@@ -26,7 +28,7 @@ def reranked(
     rest = iter(candidates)
     if examples:
         models = {
-            subject: Model(fit(subject, its[-_LATEST_ANSWERS:], cautious=False))
+            subject: Corrector(fit(subject, its[-_LATEST_ANSWERS:], cautious=False))
             for subject, its in examples.items()
         }
 
@@ -40,7 +42,7 @@ def reranked(
     yield from rest
 
 
-def _corrected(candidate: Candidate, model: Model, answers: int) -> Candidate:
+def _corrected(candidate: Candidate, model: Corrector, answers: int) -> Candidate:
     pair, was = pair_of(candidate), candidate.score
     chance, reasons = model.chance(pair), candidate.reasons
     if abs(chance - was) >= _WORTH_SAYING:

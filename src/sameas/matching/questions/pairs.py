@@ -58,7 +58,7 @@ class EntityPair:
         unequal, appended = not self._equal_keys, self._resemblance.appended
         # An organisation's name may lose its end, but a word after a tool's mostly names a part.
         technical = unequal and _TECHNOLOGY in (self.left.type, self.right.type)
-        inflects = 0 < appended <= _LONGEST_INFLECTION
+        inflects = 0 < appended <= _LONGEST_INFLECTION and self._resemblance.covered == 1
         has_code = any(
             is_code(names[0].spelling) or is_slug(names[0].spelling) for names in self._names
         )
@@ -75,7 +75,7 @@ class EntityPair:
             "context": sqrt(self._overlap("context")),
             "a technology": technical,
             "a technology, inflected": technical and inflects,
-            "a technology, with more after it": technical and appended > _LONGEST_INFLECTION,
+            "a technology, with more after it": technical and appended > 0 and not inflects,
             "a name of code": technical and has_code and not inflects,
         }
 
