@@ -91,5 +91,9 @@ def test_the_command_records_it_and_the_log_marks_it_once_an_end_has_gone(projec
         project.store.reject("Oak", "USES", "Ash")
     said = 'the edge "Ash" —USES→ "Oak" is wrong'
     assert said in command("reject", "Ash", "USES", "Oak", cwd=project.root).stdout
+    project.store.rename("Oak", "Holm")
+    assert [act.statements for act in project.store.log("Ash")] == [[said]]
     project.ingest(a=None)
-    assert [(act.statements, act.lapsed) for act in project.store.log()] == [([said], ['"Ash"'])]
+    assert [(act.statements, act.lapsed) for act in project.store.log()[1:]] == [
+        ([said], ['"Ash"'])
+    ]

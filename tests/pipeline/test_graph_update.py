@@ -148,6 +148,7 @@ def test_a_change_beside_a_hub_costs_the_same_whatever_its_size(tmp_path):
             lambda: project.ingest(d1=hub.format(2)),
             lambda: store.retype("Ida Roe", "org"),
             lambda: store.undo(store.ignore("Site 3").verdict),
+            lambda: store.undo(store.reject("Ida Roe", "USES", "Site 4").verdict),
         ):
             with counting_steps() as steps:
                 change()

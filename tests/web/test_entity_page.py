@@ -156,6 +156,8 @@ def test_a_reader_sees_no_controls_and_a_wrong_address_gives_a_page(store, visit
     for path in ("/nowhere", "/entities/none", "/document", "/document?id=none", "/answer"):
         assert visit(path).status == 404
         expect(page.locator("h1")).to_have_text("Not found")
+    visit("/entities/Birtch")
+    expect(page.get_by_role("link", name="Birch")).to_be_visible()
     page.get_by_role("link", name="entities", exact=True).click()
     expect(page.locator("h1")).to_have_text("4 entities")
     assert fits_a_phone(page)

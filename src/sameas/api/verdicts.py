@@ -162,7 +162,9 @@ def reject(
     def draft(tx: Connection, signed: Signature) -> Sequence[Verdict]:
         start, end = find_entity(tx, source), find_entity(tx, target)
         ids, columns = (start.id, end.id), tables.edges.c
-        between = BARE_EDGES.meeting(tx, columns.source.in_(ids), columns.target.in_(ids))
+        between = BARE_EDGES.about(tx, [Triple(start.id, type, end.id)]) or BARE_EDGES.meeting(
+            tx, columns.source.in_(ids), columns.target.in_(ids)
+        )
 
         def meant(triples: Iterable[Triple]) -> list[str]:
             types = sorted(t.type for t in triples if (t.source, t.target) == ids)

@@ -12,6 +12,7 @@ from starlette.exceptions import HTTPException
 from sameas.api.review.staleness import OutOfDate
 from sameas.core.errors import SameasError, Stale
 from sameas.library import Store
+from sameas.pipeline.find import AmbiguousName, UnknownEntity
 from sameas.web.corrections import add_corrections
 from sameas.web.entity_pages import add_entity_pages
 from sameas.web.rendering import render
@@ -32,7 +33,9 @@ def create_pages(store: Store) -> FastAPI:
 
 def _refused(request: Request, error: SameasError) -> Response:
     if request.method != "POST":
-        return HTMLResponse(render(request, "refused", message=str(error)), 404)
+        near = error.suggestions if isinstance(error, UnknownEntity | AmbiguousName) else []
+        message = str(error).partition("\n")[0] if near else str(error)  # It lists them too.
+        return HTMLResponse(render(request, "refused", message=message, suggestions=near), 404)
     again = msgspec.to_builtins(error.question) if isinstance(error, OutOfDate) else None
     refusal = {"error": str(error), "stale": isinstance(error, Stale), "question": again}
     return JSONResponse(refusal, 409)

@@ -8,6 +8,7 @@ from fastapi.responses import JSONResponse
 from msgspec import Struct
 
 from sameas.api.browse import require_unchanged
+from sameas.api.documents import document_id
 from sameas.core.errors import SameasError
 from sameas.graph.model import Ref
 from sameas.library import Store
@@ -70,7 +71,8 @@ def _record(store: Store, given: Correction, by: str | None) -> Recorded:
         case Ignore():
             return store.ignore(id, by=by, note=note)
         case Split() if given.names or given.documents:
-            return store.split(id, names=given.names, documents=given.documents, by=by, note=note)
+            documents = [document_id(store, text) for text in given.documents]
+            return store.split(id, names=given.names, documents=documents, by=by, note=note)
         case Split():
             raise SameasError("Tick what to split off first.")
         case Merge(other=Ref(id=other)):

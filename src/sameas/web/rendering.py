@@ -8,6 +8,7 @@ from fastapi import Depends, Request
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from sameas.core.errors import SameasError
+from sameas.core.evidence import NO_NAME
 from sameas.schema import default_schema
 from sameas.web.users import user_of
 
@@ -23,6 +24,10 @@ def _colour(type: str) -> str:
     return f"colour{number % _COLOURS}" if type else ""
 
 
+def _named(spelling: str) -> str:
+    return spelling or NO_NAME
+
+
 _templates = Environment(
     loader=PackageLoader("sameas.web"),
     autoescape=True,
@@ -32,6 +37,7 @@ _templates = Environment(
 )
 _templates.filters["json"] = lambda value: msgspec.json.encode(value).decode()
 _templates.filters["colour"] = _colour
+_templates.filters["named"] = _named
 
 
 def render(request: Request, template: str, **values: object) -> str:

@@ -8,7 +8,7 @@ from sameas.api.review.current_entities import Standing
 from sameas.api.review.questions import Question
 from sameas.core.errors import Stale
 from sameas.core.evidence import Name
-from sameas.ledger.entries import Ignore, Rename, Same, names_in
+from sameas.ledger.entries import Ignore, Inferred, Rename, Same, names_in
 
 
 class OutOfDate(Stale):
@@ -42,7 +42,7 @@ def require_as_shown(now: Standing, question: Question, is_same: bool, name: str
         called, shown = now.ref(left).name, (question.left.name, question.right.name)
         fitting = (*shown, name) if name else shown[:1]
         if not (is_same and called in fitting):
-            by = _by_whom(now, left, Same, Rename)
+            by = _by_whom(now, left, Same, Inferred, Rename)
             raise OutOfDate(f'the two have been merged, under the name "{called}"{by}')
     elif is_same and (changes := list(_changes(now, question))):
         for apart in now.groups.held_apart(left, right):
@@ -60,14 +60,15 @@ def _changes(now: Standing, question: Question) -> Iterator[str]:
     for seen, name in zip((question.left, question.right), question.names, strict=True):
         current = now.ref(name)
         if current.id != seen.id and seen.id in now.overlay.identity(name).merged_ids:
-            yield f'"{seen.name}" has been merged into "{current.name}"{_by_whom(now, name, Same)}'
+            by = _by_whom(now, name, Same, Inferred)
+            yield f'"{seen.name}" has been merged into "{current.name}"{by}'
         elif current.id != seen.id:
             yield f'"{seen.name}" now belongs to another entity, "{current.name}"'
         elif current.name != seen.name and not question.joined:
             yield f'"{seen.name}" has been renamed "{current.name}"{_by_whom(now, name, Rename)}'
 
 
-def _by_whom(now: Standing, name: Name, *kinds: type[Same | Rename | Ignore]) -> str:
+def _by_whom(now: Standing, name: Name, *kinds: type[Same | Inferred | Rename | Ignore]) -> str:
     """Cites the latest verdict of these kinds on the entity, if there is one."""
     lines = (line for line in reversed(now.ledger.in_force) if isinstance(line, kinds))
     its = (line for line in lines if now.groups.together(names_in(line)[0], name))
