@@ -17,40 +17,40 @@ from sameas.web.rendering import Body, read
 from sameas.web.users import user_of
 
 
-class _Correction(Struct, tag=str.lower, tag_field="action", kw_only=True):
+class _Correction(Struct, tag_field="action", kw_only=True):
     entity: Ref
     other: Ref | None = None
     note: str = ""
 
 
-class Rename(_Correction):
+class RenameForm(_Correction, tag="rename"):
     name: str
 
 
-class Retype(_Correction):
+class RetypeForm(_Correction, tag="retype"):
     type: str
 
 
-class Ignore(_Correction):
+class IgnoreForm(_Correction, tag="ignore"):
     pass
 
 
-class Merge(_Correction):
+class MergeForm(_Correction, tag="merge"):
     other_survives: bool = False
 
 
-class Split(_Correction):
+class SplitForm(_Correction, tag="split"):
     names: list[str] = []
     documents: list[str] = []
 
 
-class Reject(_Correction):
+class RejectForm(_Correction, tag="reject"):
     """The edge leads from `entity` to `other`."""
 
     type: str
 
 
-Correction = Rename | Retype | Ignore | Merge | Split | Reject
+Correction = RenameForm | RetypeForm | IgnoreForm | MergeForm | SplitForm | RejectForm
 
 
 def add_corrections(app: FastAPI, store: Store) -> None:
@@ -64,21 +64,21 @@ def add_corrections(app: FastAPI, store: Store) -> None:
 def _record(store: Store, given: Correction, by: str | None) -> Recorded:
     id, note = given.entity.id, given.note
     match given:
-        case Rename():
+        case RenameForm():
             return store.rename(id, given.name, by=by, note=note)
-        case Retype():
+        case RetypeForm():
             return store.retype(id, given.type, by=by, note=note)
-        case Ignore():
+        case IgnoreForm():
             return store.ignore(id, by=by, note=note)
-        case Split() if given.names or given.documents:
+        case SplitForm() if given.names or given.documents:
             documents = [document_id(store, text) for text in given.documents]
             return store.split(id, names=given.names, documents=documents, by=by, note=note)
-        case Split():
+        case SplitForm():
             raise SameasError("Tick what to split off first.")
-        case Merge(other=Ref(id=other)):
+        case MergeForm(other=Ref(id=other)):
             survivor, other = (other, id) if given.other_survives else (id, other)
             return store.merge(survivor, other, by=by, note=note)
-        case Reject(other=Ref(id=other)):
+        case RejectForm(other=Ref(id=other)):
             return store.reject(id, given.type, other, by=by, note=note)
         case _:
             raise SameasError("Choose the other entity first.")
