@@ -119,7 +119,10 @@ def log(
     for act in acts:
         mark = "  (undone)" if act.undone else "  (not applied)" if act.lapsed else ""
         say(f"{act.id}  {act.at}  {act.by}{mark}", bold=True)
-        for line in (*act.statements, *([f"Note: {act.note}"] if act.note else [])):
+        lines = act.statements[:MOST_LINES]
+        if more := len(act.statements) - len(lines):
+            lines.append(f"… and {more:,} more; --json lists them all")
+        for line in (*lines, *([f"Note: {act.note}"] if act.note else [])):
             say(f"  {line}", dim=act.undone)
         if act.lapsed:
             say(f"  No document has {' or '.join(act.lapsed)} now.")
