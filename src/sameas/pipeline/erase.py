@@ -2,7 +2,7 @@
 
 import logging
 from collections import defaultdict
-from collections.abc import Callable, Collection, Iterable, Iterator
+from collections.abc import Callable, Collection, Iterator
 
 from msgspec.structs import replace
 from sqlalchemy import Connection
@@ -14,6 +14,7 @@ from sameas.graph.model import Member
 from sameas.ledger.entries import Rename, Same, Verdict
 from sameas.ledger.erasure import Erasure
 from sameas.ledger.overlay import Overlay
+from sameas.ledger.state import Ledger
 from sameas.matching.spelling import spelling_rank
 from sameas.pipeline.run import run
 from sameas.pipeline.verdicts import sign
@@ -69,18 +70,20 @@ def erase_and_run(
 
 def _renaming(
     tx: Connection,
-    members: Iterable[Member],
+    members: Collection[Member],
     doomed: Callable[[Name], bool],
     gone: Collection[str],
     erasure: Erasure,
 ) -> Iterator[Verdict]:
     """An entity that loses its name takes the best that it has left, under every policy."""
+    ids = {member.entity_id for member in members if doomed(member.name)}
+    affected = [member for member in members if member.entity_id in ids]
+    ledger = Ledger(v for v in load_verdicts(tx).verdicts if v.signed.id not in erasure.forgotten)
+    overlay = Overlay({member.name: member.pin for member in affected if member.pin}, ledger)
     by_entity: defaultdict[str, list[Member]] = defaultdict(list)
-    for member in members:
-        by_entity[member.entity_id].append(member)
+    for member in affected:
+        by_entity[overlay.identity(member.name).id].append(member)
     shaken = {id: own for id, own in by_entity.items() if any(doomed(m.name) for m in own)}
-    ledger = load_verdicts(tx)
-    overlay = Overlay({m.name: m.pin for own in shaken.values() for m in own if m.pin}, ledger)
     signed = sign("sameas", "a name of the entity was erased")
     for _, own in sorted(shaken.items()):
         left = {m.name: m.mentions for m in own if not doomed(m.name) and not m.name.is_erased}

@@ -1,6 +1,7 @@
 """Learning from the answers so far: fit a correction, freeze it, and join what it is sure of."""
 
 from collections.abc import Collection, Iterator, Mapping, Sequence
+from contextlib import suppress
 
 from msgspec import Struct
 from sqlalchemy import Connection
@@ -79,7 +80,8 @@ def learn_again(store: Database, before: Ledger) -> None:
         kept = {line.signed.id for line in load_verdicts(tx).of_kind(Lesson)}
     if any(line.signed.id not in kept for line in before.of_kind(Lesson)):
         joined = {pair(line.left, line.right) for line in before.inferred}
-        _learn(store, sign("sameas", "learned again, without what was purged"), among=joined)
+        with suppress(Conflict):  # The erasure stands, and has said that the lesson is gone.
+            _learn(store, sign("sameas", "learned again, without what was purged"), among=joined)
 
 
 def _learn(

@@ -1,4 +1,4 @@
-"""Fitting a correction: ridge logistic regression, with the shipped log-odds as an offset."""
+"""Fitting a correction to answers, and finding by cross-validation whether it is any good."""
 
 from collections import Counter
 from collections.abc import Mapping, Sequence
@@ -17,7 +17,6 @@ _GENERAL_SCALE, _WORD_SCALE = 0.8, 1.4
 _FOLDS = 5
 _LEAST_GAIN = 1.0
 """In the log-likelihood of all the answers. Chance alone seldom gains as much."""
-_MOST_STEPS = 200
 
 
 class Validation(Struct, frozen=True):
@@ -35,44 +34,30 @@ class Validation(Struct, frozen=True):
 
 def fit(subject: str, examples: Sequence[Example], *, cautious: bool = True) -> Correction:
     """Unless no merge rests on it, be `cautious` of someone who records only the yeses."""
-    import numpy as np
-    from scipy.optimize import minimize
-    from scipy.sparse import csr_array
-    from scipy.special import expit
+    from sameas.matching.learning.regression import regress  # It loads SciPy.
 
     noes = sum(not example.is_yes for example in examples if example.line.asked)
-    rows = [_scaled(e, general=noes >= _ENOUGH_OF_A_KIND or not cautious) for e in examples]
-    scales = dict(sorted((term, scale) for row in rows for term, (_, scale) in row.items()))
-    column = {term: at for at, term in enumerate(scales)}
-    values = [value * scale for row in rows for value, scale in row.values()]
-    starts = np.cumsum([0, *map(len, rows)])
-    places = np.array([column[term] for row in rows for term in row], np.int64)
-    terms = csr_array((values, places, starts), shape=(len(rows), len(scales)))
-    odds, targets = np.array([(e.pair.odds, e.target) for e in examples]).T
-
-    def loss(weights: "np.ndarray") -> "tuple[float, np.ndarray]":
-        z = odds + terms @ weights
-        misfit = np.logaddexp(0, z).sum() - targets @ z
-        return misfit + weights @ weights / 2, (expit(z) - targets) @ terms + weights
-
-    start, options = np.zeros(len(scales)), {"maxiter": _MOST_STEPS}
-    found = minimize(loss, start, jac=True, method="L-BFGS-B", options=options).x if scales else ()
-    weights = ((t, round(float(w) * scales[t], 3)) for t, w in zip(scales, found, strict=True))
+    taught = [_taught(e, general=noes >= _ENOUGH_OF_A_KIND or not cautious) for e in examples]
+    scales = {term: _GENERAL_SCALE for general, _ in taught for term in general}
+    scales |= {term: _WORD_SCALE for _, words in taught for term in words}
+    rows = [{**general, **words} for general, words in taught]
+    found = regress(rows, [e.pair.odds for e in examples], [e.target for e in examples], scales)
+    weights = ((term, round(weight, 3)) for term, weight in found.items())
     yeses = Counter(example.pair.kind for example in examples if example.is_yes)
     confirmed = sorted(kind for kind, count in yeses.items() if count >= _ENOUGH_OF_A_KIND)
     return Correction(subject, tuple(item for item in weights if item[1]), tuple(confirmed))
 
 
-def _scaled(example: Example, *, general: bool) -> Mapping[str, tuple[float, float]]:
-    """The value and the scale of each term that an example may teach.
+def _taught(example: Example, *, general: bool) -> tuple[Mapping[str, float], Mapping[str, float]]:
+    """The general terms and the words that an example may teach.
 
     Verdicts that no question prompted are no fair sample of the pairs in doubt, so such a one
     speaks only of the single word in which its names differ.
     """
-    pair, general = example.pair, general and example.line.asked is not None
-    words = pair.words.items() if general or len(pair.words) == 1 else ()
-    others = pair.general.items() if general else ()
-    return {t: (v, _WORD_SCALE) for t, v in words} | {t: (v, _GENERAL_SCALE) for t, v in others}
+    pair = example.pair
+    if general and example.line.asked:
+        return pair.general, pair.words
+    return {}, pair.words if len(pair.words) == 1 else {}
 
 
 def cross_validate(subject: str, examples: Sequence[Example]) -> Validation:
@@ -84,11 +69,12 @@ def cross_validate(subject: str, examples: Sequence[Example]) -> Validation:
         )
     before = [(example, logistic(example.pair.odds)) for example in examples]
     after = [(example, chance) for example, chance, _ in foretold]
-    right = (sum(e.is_yes == (chance > 0.5) for e, chance in each) for each in (before, after))
-    lost, still_lost = (sum(_loss(e.target, chance) for e, chance in x) for x in (before, after))
+    right, right_now = (sum(e.is_yes == (chance > 0.5) for e, chance in x) for x in (before, after))
+    lost, lost_now = (sum(_loss(e.target, chance) for e, chance in x) for x in (before, after))
     joined = [example.is_yes for example, _, is_sure in foretold if is_sure]
-    means = (round(total / len(examples), 3) for total in (lost, still_lost))
-    return Validation(*right, *means, len(joined), sum(joined), lost - still_lost >= _LEAST_GAIN)
+    loss, loss_now = (round(total / len(examples), 3) for total in (lost, lost_now))
+    gains = lost - lost_now >= _LEAST_GAIN
+    return Validation(right, right_now, loss, loss_now, len(joined), sum(joined), gains)
 
 
 def _loss(target: float, chance: float) -> float:
