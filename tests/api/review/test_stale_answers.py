@@ -6,7 +6,7 @@ import sameas
 from sameas import OutOfDate
 from sameas.api.review.cards import cards
 from sameas.cli import terminal_review
-from tests.samples import firms
+from tests.samples import firms, save
 
 
 @pytest.fixture
@@ -112,6 +112,17 @@ def test_two_answers_that_give_one_name_do_not_merge_their_entities(project, sto
     for question in store.questions(2, floor=1):
         store.answer(question, "same", name="Tree")
     assert store.show("Ash").id != store.show("Cedar").id
+
+
+@pytest.mark.sqlite_file
+def test_a_table_names_a_merged_pair_once(store, shown, tmp_path):
+    sides = {"left": "Ash", "right": "Birch", "left_id": shown.left.id, "right_id": shown.right.id}
+    file = save(tmp_path / "answers.csv", [{**sides, "answer": "same", "name": "Rowan"}])
+    store.merge("Ash", "Birch")
+    assert store.import_answers(file).recorded == 1
+    assert store.show("Birch").name == "Rowan"
+    store.rename("Rowan", "Yew")
+    assert store.import_answers(file).recorded == 0
 
 
 def test_a_card_leads_with_the_row_that_was_scored(tmp_path):
