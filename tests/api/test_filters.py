@@ -65,6 +65,8 @@ def short(ids):
 def test_which_documents_pass(shelf, options, expected):
     store, only = sameas.open(shelf / "sameas.db"), Filter(**options)
     assert short(store.show("Acme", filter=only).documents) == set(expected.split())
+    hits = store.search("Acme", filter=only).passages
+    assert short([hit.document for hit in hits]) == set(expected.split())
 
 
 @pytest.mark.parametrize(
@@ -75,6 +77,7 @@ def test_which_documents_pass(shelf, options, expected):
 def test_an_empty_choice_lets_nothing_pass(shelf, options):
     store = sameas.open(shelf / "sameas.db")
     assert store.lookup("Acme", filter=Filter(**options)) is None
+    assert store.search("Acme", filter=Filter(**options)).passages == []
 
 
 @pytest.mark.parametrize(
@@ -138,6 +141,8 @@ def answers(store, filter):
     for name in "Kite", "Lark", "Wren", "Swift", "Dove", "Zanzibar", "Zanz", "Zebu", "Zeb", "Kit":
         yield answer(store.lookup, name)
         yield answer(store.show, name)
+        yield answer(store.search, name).passages
+        yield answer(store.search, f"Where does {name} winter, and what is it part of?").passages
         for shared in False, True:
             yield answer(store.neighbours, name, depth=3, shared_sentences=shared)
             yield answer(store.path, "Dove", name, shared_sentences=shared)
@@ -152,6 +157,7 @@ def test_nothing_of_a_hidden_document_comes_out(project):
     assert (store.show("Kite").name, store.path("Kite", "Swift").connected) == ("Zanzibar", True)
     assert store.show("Kite", filter=OPEN).name == "Kite"
     beside_secrets = list(answers(store, OPEN))
+    assert store.search("Zanzibar", filter=OPEN).total == 0
     assert "zanzibar" not in repr([a for a in beside_secrets if not isinstance(a, str)]).lower()
 
     for id in "s1", "s2", "s3":

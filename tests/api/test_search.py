@@ -1,4 +1,5 @@
 import json
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
@@ -109,12 +110,71 @@ def test_a_query_may_match_nothing(project, query):
     assert found(project.store, query) == []
 
 
+def test_a_hit_has_its_ids_and_what_its_document_says_of_itself(project):
+    front = "---\nowner: night-shift\ntags: [cron, Oslo]\ndate: 4 May 2021\n---\n"
+    project.ingest(a=front + "[Acme] runs jobs.", b="The shift ends.")
+    hit = project.store.search("night-shift").passages[0]
+    row = next(row for row in project.records("passages") if row["document"] == "docs/a.md")
+    assert (hit.id, hit.entity_ids) == (row["id"], (project.store.show("Acme").id,))
+    assert (hit.metadata["tags"], hit.date) == ("cron, Oslo", "2021-05-04")
+
+
+def test_an_identifier_is_found_whole_and_by_its_words(project):
+    project.ingest(a="Set `idleSocketTimeout`.", b="Set `idle_socket_timeout`.", c="Set it.")
+    assert set(found(project.store, "socket timeout")) == {"a", "b"}
+    assert found(project.store, "idleSocketTimeout") == ["a", "b"]
+
+
+@pytest.mark.parametrize(
+    ("query", "better", "worse"),
+    [
+        ("firm lawsuit", "The firm faces litigation.", "The firm faces winter."),
+        ("error budget", "An error budget caps risk.", "A budget error caps risk."),
+        ("red kite", "Rain fell. A kite was red.", "A kite fell. Rain was red."),
+    ],
+    ids=["related-word", "phrase", "one-sentence"],
+)
+def test_the_best_passages_are_read_closely(project, query, better, worse):
+    project.ingest(a=worse, z=better)
+    assert found(project.store, query) == ["z", "a"]
+
+
+def test_a_hop_prefers_the_entity_of_an_edge(project):
+    project.ingest(
+        seed="[Gateway] uses [Zinc]. It hums near [Amber].",
+        a="# Amber\n\nSoft.",
+        z="# Zinc\n\nHard.",
+    )
+    assert found(project.store, "hums") == ["seed", "z", "a"]
+
+
+def test_a_longer_list_goes_on_from_a_shorter_one(project):
+    project.store.add([{"id": n, "text": "Steel. " + "Iron. " * (n % 9)} for n in range(120)])
+    everything = project.store.search("steel", limit=500)
+    assert everything.total == len(everything.passages) == 120
+    for limit in 1, 15, 100:
+        assert project.store.search("steel", limit=limit).passages == everything.passages[:limit]
+
+
+def test_threads_share_one_update_and_get_what_one_thread_gets(project, monkeypatch):
+    project.ingest(**FILMS)
+    queries = ["Winter Harbour", "Who directed the film?", "bread", "Ida Roe"] * 6
+    added, add = [], IndexUpdate.add
+    monkeypatch.setattr(IndexUpdate, "add", lambda *given: added.append(add(*given)))
+    with ThreadPoolExecutor(8) as pool:
+        together = list(pool.map(project.store.search, queries))
+    assert together == list(map(sameas.open(project.store.name).search, queries))
+    assert len(added) == 1
+
+
 def test_refusals(project):
     project.store.resolve([{"name": "Acme", "city": "Oslo"}], source="firms")
     with pytest.raises(SameasError, match=r"no text to search.*sameas show"):
         project.store.search("Acme")
     with pytest.raises(SameasError, match="empty"):
         project.store.search(" ")
+    with pytest.raises(SameasError, match="shorter"):
+        project.store.search("Acme " * 3000)
     with pytest.raises(SameasError, match="1 or more"):
         project.store.search("Acme", limit=0)
 
@@ -141,5 +201,5 @@ def test_the_command_answers_a_file_line_by_line(project):
     done = command("search", "--queries", "q.txt", "--limit", 1, cwd=project.root)
     first, second = map(json.loads, done.stdout.splitlines())
     assert (first["query"], first["passages"][0]["document"]) == ("flour ", "docs/other.md")
-    assert second == {"query": "zebra", "passages": []}
+    assert second == {"query": "zebra", "passages": [], "total": 0}
     assert command("search", cwd=project.root).returncode == 2

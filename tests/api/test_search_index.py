@@ -61,7 +61,8 @@ def change(project, rng):
 
 
 def answers(store):
-    return [store.search(query, limit=limit) for limit, query in enumerate(QUERIES, 1)]
+    some = [store.search(query, filter=sameas.Filter(path="d1*")) for query in QUERIES[-3:]]
+    return some + [store.search(query, limit=limit) for limit, query in enumerate(QUERIES, 1)]
 
 
 def contents(store):
@@ -124,20 +125,22 @@ def test_a_change_indexes_only_what_it_touches(project, indexed):
     project.ingest(e="[IBM] melts steel.", d=None)
     assert indexes() == ["e.md"]
     project.store.rename("Big Blue", "Whale")
-    assert indexes() == ["c.md"]
+    assert indexes() == []
+    assert project.store.search("whale").passages[0].document == "docs/c.md"
     project.store.merge("IBM", "Whale")
-    assert {"a.md", "c.md"} <= set(indexes())
+    assert indexes() in (["c.md"], ["a.md", "b.md", "e.md"])  # Whichever side changed its id.
     assert indexes() == []
 
 
-def test_a_new_alias_indexes_again_only_the_documents_whose_title_has_it(project, indexed):
+def test_a_new_alias_indexes_no_other_document_again(project, indexed):
     project.ingest(a="# Acme Inc at sea\n\n[Acme] sails.", b="# Steel\n\n[Acme] melts.")
     project.store.search("steel")
     project.ingest(c="[Acme Inc] sells.")
     indexed.clear()
     project.store.search("steel")
     assert project.entities() == {"Acme": {"Acme", "Acme Inc"}}
-    assert indexed == ["docs/a.md", "docs/c.md"]
+    assert indexed == ["docs/c.md"]
+    assert project.store.search("Acme Inc").total == 3
 
 
 def test_the_first_search_after_an_add_reads_no_more_in_a_larger_store(project, monkeypatch):

@@ -42,6 +42,15 @@ def test_dense_matches_by_meaning(project, texts):
     assert project.store.search("broken car", dense=True).passages[0].document == "docs/car.md"
 
 
+def test_a_filter_holds_for_both_models(project):
+    project.ingest(**TEXTS)
+    options = {"dense": True, "rerank": True, "filter": sameas.Filter(path="!car.md")}
+    before = project.store.search("a broken car on the moons", **options)
+    project.ingest(car=None)
+    assert before.passages
+    assert before == project.store.search("a broken car on the moons", **options)
+
+
 def test_a_change_embeds_only_what_changed_and_unused_vectors_go(project, embedded):
     def embeds(**texts):
         embedded.clear()

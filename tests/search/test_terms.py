@@ -1,6 +1,7 @@
 import pytest
 
-from sameas.search.query import clauses, names_in
+from sameas.matching.keys import key
+from sameas.search.query import clauses, names_in, runs_of_words
 from sameas.search.terms import terms
 
 
@@ -13,6 +14,9 @@ from sameas.search.terms import terms
         pytest.param("1.2 or 12.", ["1.2", "12"], id="numbers"),
         pytest.param("東京のAPI", ["東", "京", "の", "東京", "京の", "api"], id="unspaced"),
         pytest.param("हिन्दी भाषा", ["हिन्दी", "भाषा"], id="marks"),
+        pytest.param("getUserId", ["getuserid", "get", "user", "id"], id="camel-case"),
+        pytest.param("XMLParser URLs", ["xmlparser", "url", "xml", "parser"], id="capitals"),
+        pytest.param("utf8Größe", ["utf8gross", "utf8", "gross"], id="digits"),
         pytest.param("?! the", [], id="nothing"),
     ],
 )
@@ -29,5 +33,5 @@ def test_a_clause_needs_a_few_terms():
 def test_the_longest_name_is_taken():
     known = {"newyork", "york", "newyorktimes", "mcdonalds", "c++", "c", "北京"}
     query = "The New York Times on McDonald's, York's C++ and 我在北京住"
-    found = list(names_in(query, known.__contains__))
-    assert found == ["new york times", "mcdonald's", "york", "c++", "北京"]
+    found = list(names_in(runs_of_words(query), lambda text: key(text) in known))
+    assert found == ["New York Times", "McDonald's", "York", "C++", "北京"]

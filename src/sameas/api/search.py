@@ -5,16 +5,21 @@ from pathlib import Path
 from msgspec import Struct
 
 from sameas.core.errors import SameasError, Unreadable
+from sameas.core.filter import Filter
 from sameas.graph.model import Ref
 from sameas.pipeline.run import current
+from sameas.pipeline.visible import Visible
 from sameas.sources.protocol import Progress
 from sameas.sources.table.formats import jsonl
 from sameas.store.database import Database
 
 _FORMAT = 'Give a UTF-8 file with an object on each line, such as {"query": "Who runs Acme?"}.'
+LONGEST_QUERY = 10_000
 
 
 class Hit(Struct, frozen=True):
+    id: str
+    """The passage's, as in an export and the change feed."""
     document: str
     title: str
     start: int
@@ -23,11 +28,21 @@ class Hit(Struct, frozen=True):
     score: float
     via: Ref | None
     """The entity that led here from a better match, if it was found mostly that way."""
+    entity_ids: tuple[str, ...]
+    metadata: dict[str, str]
+    """The document's front matter or mail headers."""
+    date: str | None
+    """The document's, such as 2024-03-15. Only the month or the year may be known."""
+    superseded: bool
+    superseded_by: list[str]
+    """The documents that supersede it, as far as they are known."""
 
 
 class Results(Struct, frozen=True):
     query: str
     passages: list[Hit]
+    total: int
+    """How many passages match at all."""
 
 
 def search(
@@ -37,6 +52,7 @@ def search(
     limit: int = 10,
     dense: bool = False,
     rerank: bool = False,
+    filter: Filter | None = None,
     progress: Progress | None = None,
 ) -> Results:
     """The best passages, by their words and the graph. `dense` and `rerank` each add a model.
@@ -46,30 +62,44 @@ def search(
     from sameas.api.searcher import searcher
     from sameas.search.ranking import rank
 
-    # A shell hands over bytes that are not UTF-8 as lone surrogates, which nothing can encode.
-    query = query.encode(errors="replace").decode()
-    if not query.strip():
-        raise SameasError("The query is empty. Give a question, some words or a name.")
+    query = _checked(query)
     if limit < 1:
         raise SameasError(f"A limit of {limit} leaves no passages. Give 1 or more.")
     with current(store) as tx:
-        loaded = searcher(store, tx)
-        if not (index := loaded.index(tx)):
+        seen, loaded = Visible(tx, filter), searcher(store, tx)
+        if loaded.is_empty:
             raise SameasError(
                 f"The store {store.name} holds no text to search. Add documents with "
                 "`sameas ingest FOLDER`, or look a name up with `sameas show NAME`."
             )
-        meaning = loaded.meaning(store, tx, progress) if dense else None
+        if not (index := loaded.index(seen)).size:
+            return Results(query, [], 0)
+        meaning = loaded.meaning(store, tx, index, progress) if dense else None
         reader = None
         if rerank:
             from sameas.models.reranker import load_reranker
 
             reader = load_reranker().scores
-        ranked = rank(index, query, limit, meaning, reader)
-    hits = [
-        Hit(p.document, p.title, p.start, p.end, p.text, score, via) for p, score, via in ranked
-    ]
-    return Results(query, hits)
+        ranked, total = rank(index, query, limit, meaning, reader)
+        covers = index.kept("covers", (found.passage.document for found in ranked), seen.covers)
+        superseded = index.superseded()
+
+    hits: list[Hit] = []
+    for p, score, via in ranked:
+        cover, old = covers[p.document], superseded.get(p.document)
+        passage = p.id, p.document, p.title, p.start, p.end, p.text
+        document = dict(cover.metadata), cover.date, bool(old), [*old.successors] if old else []
+        hits.append(Hit(*passage, score, via, p.entity_ids, *document))
+    return Results(query, hits, total)
+
+
+def _checked(query: str) -> str:
+    if not query.strip():
+        raise SameasError("The query is empty. Give a question, some words or a name.")
+    if len(query) > LONGEST_QUERY:
+        raise SameasError(f"The query has over {LONGEST_QUERY:,} characters. Give a shorter one.")
+    # A shell hands over bytes that are not UTF-8 as lone surrogates, which nothing can encode.
+    return query.encode(errors="replace").decode()
 
 
 def read_queries(path: Path) -> list[str]:

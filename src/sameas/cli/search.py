@@ -14,6 +14,7 @@ from sameas.cli.inspect import quoted, with_grounds
 from sameas.cli.options import Entity
 from sameas.cli.output import counted, one_line, print_json, progress_bar, say, section
 from sameas.core.errors import SameasError
+from sameas.core.filter import Filter
 
 if TYPE_CHECKING:
     from sameas.api.search import Results
@@ -33,6 +34,7 @@ _Shared = Annotated[
 @app.add
 def search(
     store: Store,
+    filter: Filters,
     query: Annotated[str | None, typer.Argument(help="A question, words or a name.")] = None,
     queries: Annotated[
         Path | None,
@@ -54,15 +56,26 @@ def search(
         raise SameasError('Give either a query, as in `sameas search "…"`, or --queries FILE.')
     for text in read_queries(queries) if queries else [query or ""]:
         with progress_bar("Embedding") as progress:
-            found = store.search(text, limit=limit, dense=dense, rerank=rerank, progress=progress)
-        (print_json if json or queries else _print_results)(found)
+            found = store.search(
+                text, limit=limit, dense=dense, rerank=rerank, filter=filter, progress=progress
+            )
+        if json or queries:
+            print_json(found)
+        elif found.passages:
+            _print_results(found)
+        elif filter != Filter():
+            say("No passage matches in the documents that pass the filter. Try without it.")
+        else:
+            say("No passage matches. Try other words, or --dense to match by meaning.")
 
 
 def _print_results(results: "Results") -> None:
-    if not results.passages:
-        say("No passage matches. Try other words, or --dense to match by meaning.")
     for rank, hit in enumerate(results.passages, 1):
-        say(f"{rank}. {one_line(hit.document)}  ({hit.score:.2f})", bold=True)
+        date = f"  {hit.date}" if hit.date else ""
+        say(f"{rank}. {one_line(hit.document)}{date}  ({hit.score:.2f})", bold=True)
+        if hit.superseded:
+            successors = one_line(", ".join(hit.superseded_by))
+            say(f"   Superseded{successors and ' by '}{successors}", bold=True)
         if hit.via:
             say(f"   reached through {one_line(hit.via.name)}", dim=True)
         say(fill(one_line(hit.text), _WIDTH, initial_indent="   ", subsequent_indent="   "))

@@ -82,7 +82,7 @@ ANALYSIS = Stage(1, ("graspologic-native", "numpy", "py3langid", "scipy"))
 """Communities, ranks and the summary of a graph."""
 NAME_INDEX = Stage(3, ("anyascii", "nicknames", "regex"), (BUILD,), (_LEGAL_FORMS,))
 """The stored candidate index: forms of names, their postings, and their uses in documents."""
-SEARCH_INDEX = Stage(2, ("pystemmer", "regex"), (BUILD,))
+SEARCH_INDEX = Stage(3, ("pystemmer", "regex"), (BUILD,))
 QUESTIONS = Stage(
     2,
     ("rapidfuzz", "scipy"),

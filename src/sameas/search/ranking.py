@@ -1,34 +1,38 @@
 """From a query to its passages, best first. Equal scores are in order of document and offset."""
 
-from collections.abc import Callable, Sequence
-from functools import reduce
+from collections.abc import Callable, Iterable, Sequence
 from math import fsum, log
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import NDArray
 
+from sameas.core.evidence import Span
 from sameas.graph.enrichment import Passage
 from sameas.graph.model import Ref
 from sameas.matching.keys import key
 from sameas.search.bm25 import Numbers, Scores
 from sameas.search.hops import hop, spread
-from sameas.search.index import SearchIndex
-from sameas.search.query import clauses, names_in, runs_of_words
-from sameas.search.terms import terms
-from sameas.search.wording import LEVELS, WordScores, joined
+from sameas.search.index import SearchIndex, Superseded
+from sameas.search.query import names_in, parse, runs_of_words
+from sameas.search.terms import whole_terms
+from sameas.search.wording import CloseReading, posted_scores
 
 # Each weight is beside 1 for the words of the whole query.
-_CLAUSE = 1.5
+_CLAUSE = 1.7
+_WINNER = 1.1
 _MEANING = 0.2
 _SENTENCE_MEANING = 0.3
 _READING = 0.25
-_TITLE = 1.0
-_HOP = 0.8
-_NAMED = 2.0
+_TITLE = 1.5
+_NAMED = 2.5
 """More than any other passage can score."""
+_ALIAS = 1.5
+"""Times the rarity of an entity, for another of its names."""
+_SUPERSEDED = 0.9
 
-_READ = 30
+_READ_CLOSELY = 80
+_JUDGED = 30
 _SEEDS = 5
 _DECIMALS = 6
 
@@ -62,133 +66,179 @@ def rank(
     limit: int,
     meaning: Meaning | None = None,
     reader: Reader | None = None,
-) -> list[Ranked]:
-    candidates = _Candidates(index, query, meaning)
-    numbers, direct = candidates.numbers, candidates.scores(reader)
-    seeds = {int(numbers[at]): float(direct[at]) for at in _best(index, numbers, direct, _SEEDS)}
-    hops = hop(seeds, index)
-    reached = np.union1d(numbers, joined([list(hops)]))
-    direct = _placed(reached, numbers, direct)
-    gains = _placed(reached, list(hops), [_HOP * found.strength for found in hops.values()])
-    scores = direct + gains + _placed(reached, candidates.mentioning(query), _NAMED)
+) -> tuple[list[Ranked], int]:
+    """The best passages, and how many match at all. The order does not depend on the limit."""
+    candidates, superseded = _Candidates(index, query, meaning), index.superseded()
+    numbers, own = candidates.numbers, candidates.scores(reader)
+    hops = hop(
+        {int(numbers[at]): float(own[at]) for at in _best(index, numbers, own, _SEEDS)}, index
+    )
+
+    successors = [new.start for old in superseded.values() for new in old.successors.values()]
+    reached, places = _placed(index, [numbers, list(hops), successors])
+    direct, gains = np.zeros((2, len(reached)))
+    direct[places[numbers]] = own
+    gains[places[list(hops)]] = [found.strength for found in hops.values()]
+    scores = direct + gains
+    scores[places[candidates.mentioning(query)]] += _NAMED
+    _put_under_successors(reached, scores, superseded.values())
     scores = scores.round(_DECIMALS)
+
     best = {int(reached[at]): at for at in _best(index, reached, scores, limit)}
-    found = index.tables.passages(best)
-    return [
+    found = index.passages(best)
+    ranked = [
         Ranked(found[n].passage, float(scores[at]), hops[n].via if gains[at] > direct[at] else None)
         for n, at in best.items()
     ]
+    return ranked, int(np.count_nonzero(scores))
 
 
 class _Candidates:
     """The passages that a query's words and names lead to. An array of scores follows `numbers`."""
 
     def __init__(self, index: SearchIndex, query: str, meaning: Meaning | None) -> None:
-        self._index, self._query, self._meaning = index, query, meaning
-        self._clauses = clauses(query)
-        texts = dict.fromkeys([query, *self._clauses])
-        runs = {run for text in texts for _, run in runs_of_words(text)}
-        self._named = index.named({key(query), *map(key, runs)})
-        self._names = {
-            text: [n for n in dict.fromkeys(names_in(text, self._named.__contains__)) if terms(n)]
-            for text in texts
-        }
-        names = {name for found in self._names.values() for name in found}
-        wanted = {text: sorted(set(terms(text))) for text in (*texts, *names)}
-        words = index.words(term for found in wanted.values() for term in found)
-        self._wording = {t: WordScores([words[w] for w in wanted[t] if w in words]) for t in texts}
-        self._written = {
-            name: reduce(
-                np.intersect1d, (words[w].passages if w in words else [] for w in wanted[name])
-            )
-            for name in names
-        }
-        """The passages that have all the words of each name."""
-        parts: list[Numbers | list[int]] = [found.passages for found in self._wording.values()]
-        for subjects, titled in self._named.values():
-            parts += titled, *(p for s in subjects for p in (s.mentioned_in, list(s.about)))
-        self.numbers = np.unique(joined([meaning.numbers] if meaning else parts))
+        self._index, self._query, self._meaning = index, parse(query), meaning
+        self._words = index.words(self._query.terms)
+        runs = list(runs_of_words(query))
+        self._named = index.named({key(query), *(key(run.text) for run in runs)})
+        names = names_in(runs, lambda text: key(text) in self._named)
+        self._written = index.written(filter(whole_terms, names))
+        """For each name in the query, the passages that have all its words."""
+        parts: list[Numbers | list[int]] = [meaning.numbers] if meaning else []
+        parts += (part for w in self._words.values() for part in (w.passages, w.documents))
+        for subjects, titled, mentioned_in in self._named.values():
+            parts += titled, mentioned_in, *(list(subject.about) for subject in subjects)
+        self.numbers, self._places = _placed(index, parts)
 
     def scores(self, reader: Reader | None) -> Scores:
         """How well each matches by itself, from 0 to 1."""
-        query, parts, meaning = self._query, self._clauses, self._meaning
-        matches = {text: self._match(text) for text in self._wording}
-        by_clause = np.array([matches[part] for part in parts])
-        direct = _scaled(matches[query] + _CLAUSE * by_clause.max(axis=0))
-        direct = _scaled(direct + _TITLE * self._about_names())
-        if (meaning or reader) and (read := _best(self._index, self.numbers, direct, _READ)):
-            # Small models judge one sentence much better than a passage, which says many things.
-            asked = [parts[int(at)] for at in by_clause[:, read].argmax(axis=0)]
-            sentences = self._best_sentences(asked, self.numbers[read].tolist())
-            if meaning:
-                direct[read] += _SENTENCE_MEANING * np.maximum(meaning.cosines(query, sentences), 0)
-            if reader:
-                logits = np.array(reader(list(zip(asked, sentences, strict=True))))
-                direct[read] += _READING / (1 + np.exp(-logits / 4))
-            direct = _scaled(direct)
-        return direct
+        matches = posted_scores(self._query, self._words, self._places, len(self.numbers))
+        self._credit_other_names(matches)
+        likeness = self._likeness()
+        if len(close := _clearly_best(_combined(_scaled(matches)), _READ_CLOSELY)):
+            matches[:, close] += self._read(close).scores
+        matches = _scaled(matches) if likeness is None else _scaled(_scaled(matches) + likeness)
+        if len(matches) > 2:
+            self._favour_winners(matches[1:])
+        direct = _scaled(_combined(matches) + _TITLE * self._about_names())
+        if (self._meaning or reader) and (
+            best := _best(self._index, self.numbers, direct, _JUDGED)
+        ):
+            direct[best] += self._judged(best, matches, reader)
+        return _scaled(direct)
 
     def mentioning(self, name: str) -> Numbers:
         named = self._named.get(key(name))
-        return np.unique(joined(s.mentioned_in for s in (named.subjects if named else ())))
+        return named.mentioned_in if named else self.numbers[:0]
 
-    def _best_sentences(self, asked: Sequence[str], numbers: Sequence[int]) -> list[str]:
-        """Of each passage, the sentence that best matches what is asked of it."""
-        found = self._index.tables.passages(numbers)
-        return [
-            found[n].passage.text[self._wording[text].best_sentence(n, found[n].sentence_starts)]
-            for text, n in zip(asked, numbers, strict=True)
-        ]
+    def _read(self, places: Numbers | list[int]) -> CloseReading:
+        passages = self._index.passages(self.numbers[places].tolist()).values()
+        return CloseReading(self._query, self._words, self._index.size, list(passages))
 
-    def _match(self, text: str) -> Scores:
-        scores = _placed(self.numbers, self._wording[text].passages, self._wording[text].scores)
-        for name in self._names[text]:
-            written, mentioning = self._written[name], self.mentioning(name)
-            if len(others := np.setdiff1d(mentioning, written, assume_unique=True)):
-                # Another name of the entity is as good as this one, if this one usually means it.
+    def _credit_other_names(self, matches: Scores) -> None:
+        """Another name of an entity is as good as the query's, if that one usually means it."""
+        for name, written in self._written.items():
+            mentioning = self.mentioning(name)
+            others = mentioning[
+                written.searchsorted(mentioning) == written.searchsorted(mentioning, "right")
+            ]
+            if len(others):
                 meant = (len(mentioning) - len(others)) / len(written) if len(written) else 1
-                credit = LEVELS * meant * log(1 + len(self._index) / len(mentioning))
-                scores += _placed(self.numbers, others, credit)
-        if self._meaning:
-            cosines = self._meaning.cosines(text)
-            # As if one more passage had nothing in common, so that a lone passage can stand out.
-            above_usual = np.maximum(cosines - fsum(cosines.tolist()) / (len(cosines) + 1), 0)
-            scores = _scaled(scores) + _MEANING * _scaled(above_usual)
-        return _scaled(scores)
+                credit = _ALIAS * meant * log(1 + self._index.size / len(mentioning))
+                for row, text in zip(matches, self._query.texts, strict=True):
+                    row[self._places[others]] += credit * (name in text)
+
+    def _favour_winners(self, by_clause: Scores) -> None:
+        """Each clause's best passage goes ahead of the others' second best."""
+        for row in by_clause:
+            row[_best(self._index, self.numbers, row, 1)] *= _WINNER
+
+    def _likeness(self) -> Scores | None:
+        """What their vectors add, for each text of the query."""
+        if not self._meaning:
+            return None
+        cosines = np.array([self._meaning.cosines(text) for text in self._query.texts])
+        # As if one more passage had nothing in common, so that a lone passage can stand out.
+        usual = np.array([[fsum(row) / (len(row) + 1)] for row in cosines.tolist()])
+        return _MEANING * _scaled(np.maximum(cosines - usual, 0))
 
     def _about_names(self) -> Scores:
         """Passages about a name in the query. A name whose words are everywhere says little."""
-        best: dict[int, float] = {}
-        for name in self._names[self._query]:
-            rarity = 1 - log(max(len(self._written[name]), 1)) / log(len(self._index) + 1)
-            subjects, titled = self._named[key(name)]
+        scores = np.zeros(len(self.numbers))
+        for name, written in self._written.items():
+            rarity = 1 - log(max(len(written), 1)) / log(self._index.size + 1)
+            subjects, titled, _ = self._named[key(name)]
             for about in (dict.fromkeys(titled, 1.0), *(subject.about for subject in subjects)):
-                for number, share in spread(about).items():
-                    best[number] = max(best.get(number, 0), rarity * share)
-        return _placed(self.numbers, list(best), list(best.values()))
+                if shares := spread(about):
+                    earned = rarity * np.array(list(shares.values()))
+                    np.maximum.at(scores, self._places[list(shares)], earned)
+        return scores
+
+    def _judged(self, places: list[int], matches: Scores, reader: Reader | None) -> Scores:
+        """What the models add. They judge one sentence much better than a whole passage."""
+        texts, reading = self._query.texts, self._read(places)
+        first = min(1, len(texts) - 1)
+        asked = (matches[first:, places].argmax(axis=0) + first).tolist()
+        sentences = [reading.best_sentence(text, at) for at, text in enumerate(asked)]
+        added = np.zeros(len(places))
+        if self._meaning:
+            added += _SENTENCE_MEANING * np.maximum(self._meaning.cosines(texts[0], sentences), 0)
+        if reader:
+            pairs = [(texts[text], each) for text, each in zip(asked, sentences, strict=True)]
+            added += _READING / (1 + np.exp(-np.array(reader(pairs)) / 4))
+        return added
 
 
-def _placed(numbers: Numbers, some: Numbers | list[int], values: ArrayLike) -> Scores:
-    """A score for each of the sorted `numbers`: the values for some, and 0 for the rest."""
-    scores = np.zeros(len(numbers))
-    scores[np.searchsorted(numbers, some)] = values
-    return scores
+def _combined(matches: Scores) -> Scores:
+    """Of the whole query and of the clause that a passage matches best."""
+    return _scaled(matches[0] + _CLAUSE * matches[1:].max(axis=0, initial=0))
+
+
+def _put_under_successors(numbers: Numbers, scores: Scores, old: Iterable[Superseded]) -> None:
+    """A successor's best passage, or else its first, comes just above its predecessor's best."""
+
+    def within(span: Span) -> Scores:
+        return scores[slice(*numbers.searchsorted([span.start, span.end]))]
+
+    for document in old:
+        within(document.numbers)[:] *= _SUPERSEDED
+    for document in old:
+        if best := within(document.numbers).max(initial=0):
+            for newer in map(within, document.successors.values()):
+                newer[newer.argmax()] = max(newer.max(), best + 10 ** (1 - _DECIMALS))
+
+
+def _placed(index: SearchIndex, parts: Iterable[Numbers | list[int]]) -> tuple[Numbers, Numbers]:
+    """The numbers in any of the parts, in order, and a table from each number to its place."""
+    is_in = np.zeros(index.state.next_number, bool)
+    for part in parts:
+        is_in[part] = True
+    numbers, places = np.flatnonzero(is_in), np.empty(len(is_in), np.intp)
+    places[numbers] = np.arange(len(numbers))
+    return numbers, places
 
 
 def _scaled(scores: Scores) -> Scores:
-    return scores / (scores.max(initial=0) or 1)
+    """Each row, with 1 for its highest."""
+    highest = scores.max(axis=-1, initial=0, keepdims=True)
+    return scores / np.where(highest, highest, 1)
+
+
+def _clearly_best(scores: Scores, most: int) -> Numbers:
+    """The places of the highest scores, less any that tie with one that is left out."""
+    floor = np.partition(scores, -most - 1)[-most - 1] if len(scores) > most else 0
+    return np.flatnonzero(scores > floor)
 
 
 def _best(index: SearchIndex, numbers: Numbers, scores: Scores, count: int) -> list[int]:
     """The places of the highest scores, leaving out passages that score nothing."""
-    scoring = np.flatnonzero(scores > 0)
-    ranked = scoring[np.argsort(-scores[scoring], kind="stable")]
-    if len(np.unique(scores[ranked[: count + 1]])) == len(ranked[: count + 1]):
-        return ranked[:count].tolist()
+    floor = np.partition(scores, -count)[-count] if len(scores) > count else 0
+    tied = np.flatnonzero(scores == floor) if floor else numbers[:0]
     # The first build's numbers are in order, so of its ties only the lowest need be read.
-    rest = ranked[count:]
-    late = (scores[rest] == scores[ranked[:count][-1]]) & (numbers[rest] >= index.state.in_order)
-    rivals = {int(numbers[at]): int(at) for at in (*ranked[:count], *rest[late])}
-    found = index.tables.passages(rivals)
+    tied = tied[(np.arange(len(tied)) < count) | (numbers[tied] >= index.state.in_order)]
+    rivals = {
+        int(numbers[at]): at for at in (*np.flatnonzero(scores > floor).tolist(), *tied.tolist())
+    }
+    found = index.passages(rivals)
     best = sorted(rivals, key=lambda n: (-scores[rivals[n]], found[n].passage.document, n))
     return [rivals[number] for number in best[:count]]

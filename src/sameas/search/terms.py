@@ -22,6 +22,8 @@ _PIECE = regex.compile(
     regex.VERBOSE | regex.V1,
 )
 _WORD = regex.compile(rf"[{_UNSPACED}]|{_LETTER}+[+#]*", regex.V1)
+_HUMP = regex.compile(r"(?=\p{Lu})(?:(?<=\p{Ll})|(?<=[\p{Lu}\d])(?=.\p{Ll}{2}))")
+_LONGEST_IDENTIFIER = 80
 
 _STOP_LIST = """
     a about after all also an and any are as at be been before being between both but by can could
@@ -33,8 +35,24 @@ STOP_WORDS = frozenset(_STOP_LIST.split())
 
 
 def terms(text: str) -> list[str]:
-    """Folded, stemmed words. Where a script has no spaces, each sign and each pair of signs."""
+    """Folded, stemmed words, and then those inside camelCase.
+
+    Where a script has no spaces, each sign and each pair of signs.
+    """
+    return [*whole_terms(text), *inner_terms(text)]
+
+
+def whole_terms(text: str) -> list[str]:
     return list(_terms(fold(text)))
+
+
+def inner_terms(text: str) -> list[str]:
+    """The words inside identifiers such as maxRetryCount and XMLParser."""
+    if not _HUMP.search(text):
+        return []
+    words = (word for word in _WORD.findall(text) if len(word) <= _LONGEST_IDENTIFIER)
+    parts = (found for found in map(_HUMP.split, words) if len(found) > 1)
+    return whole_terms(" ".join(part for found in parts for part in found))
 
 
 def word_spans(text: str) -> list[tuple[int, int]]:

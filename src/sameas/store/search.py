@@ -52,9 +52,17 @@ class StoredSearchIndex:
     def entities(self, ids: Collection[str]) -> dict[str, Entity]:
         return entities_by_id(self._tx, ids)
 
-    def entities_that_may_bear(self, keys: Collection[str]) -> Iterable[Entity]:
+    def ids_that_may_bear(self, keys: Collection[str]) -> set[str]:
         ids = entity_ids_by_key(self._tx, {key[:LONGEST_KEY] for key in keys})
-        return self.entities(set[str]().union(*ids.values())).values()
+        return set[str]().union(*ids.values())
+
+    def documents(self) -> dict[str, int]:
+        """The number of each document, which is that of its first passage."""
+        update, query = self._update, select(_documents.id, _documents.first_passage)
+        stored = {} if update.is_whole else dict(self._tx.execute(query).all())
+        for document in update.removed:
+            del stored[document.id]
+        return stored | {document.id: document.numbers.start for document in update.documents}
 
 
 def load_state(tx: Connection) -> SearchState:
