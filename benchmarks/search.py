@@ -1,4 +1,4 @@
-"""Recall@10 on `2wiki` and `multihop`, what each part of search adds, and a warm query's time.
+"""Recall@10 on `2wiki` and `multihop`, what each part of search adds, and a query's time.
 
     python -m benchmarks.search [--stores FOLDER] [--dense] [--rerank N]
 
@@ -25,12 +25,14 @@ from sameas.graph.citations import cite
 from sameas.graph.enrichment import Passage, enrich
 from sameas.graph.model import Edge, Entity, Graph, Mentions
 from sameas.matching.keys import key
+from sameas.pipeline.run import current
 from sameas.search.bm25 import Bm25, weights
 from sameas.search.index import SearchIndex
 from sameas.search.indexing import IndexUpdate, SearchState, name_keys
 from sameas.search.ranking import rank
 from sameas.search.terms import terms
 from sameas.store.documents import load_in_graph
+from sameas.store.graph import load_graph
 from sameas.store.search import StoredSearchIndex
 
 SEED = 0
@@ -41,6 +43,7 @@ Method = Callable[[str], list[str]]
 PLAIN = "plain BM25, with titles"
 NO_GRAPH = "search with no graph"
 UNRESOLVED = "search with each spelling its own entity"
+NO_EDGES = "search with no edges"
 DEFAULT = "search"
 
 
@@ -60,8 +63,8 @@ class InMemory(StoredSearchIndex):
     def entities(self, ids):
         return {id: self._by_id[id] for id in ids}
 
-    def entities_that_may_bear(self, keys):
-        return [entity for name in keys for entity in self._by_key.get(name, ())]
+    def ids_that_may_bear(self, keys):
+        return [entity.id for name in keys for entity in self._by_key.get(name, ())]
 
 
 def plain_bm25(passages: Sequence[Passage]) -> Method:
@@ -81,11 +84,11 @@ def plain_bm25(passages: Sequence[Passage]) -> Method:
 
 def ranked_on(corpus: Corpus, graph: Graph) -> Method:
     tables = InMemory(corpus, graph)
-    index = SearchIndex(tables.update.state, tables)
-    return lambda query: [found.passage.text for found in rank(index, query, 10)]
+    index = SearchIndex(tables.update.state, tables, {})
+    return lambda query: [found.passage.text for found in rank(index, query, 10)[0]]
 
 
-def searched(store: sameas.Store, **options: bool) -> Method:
+def searched(store: sameas.Store, **options: object) -> Method:
     return lambda query: [hit.text for hit in store.search(query, **options).passages]
 
 
@@ -141,14 +144,15 @@ def measure(name: str, arguments: argparse.Namespace) -> None:
     tuned_on = len(questions) // 2
     questions, second = questions[tuned_on:] + questions[:tuned_on], len(questions) - tuned_on
 
-    with store.reading() as tx:
-        corpus = load_in_graph(tx)
+    with current(store) as tx:
+        corpus, graph = load_in_graph(tx), load_graph(tx)
     no_graph = Graph([], [], [], [], [])
     passages = enrich(corpus, no_graph)
     methods = {
         PLAIN: plain_bm25(passages),
         NO_GRAPH: ranked_on(corpus, no_graph),
         UNRESOLVED: ranked_on(corpus, unresolved(corpus)),
+        NO_EDGES: ranked_on(corpus, graph._replace(edges=[])),
         DEFAULT: searched(store),
     }
     if arguments.dense:
@@ -160,16 +164,22 @@ def measure(name: str, arguments: argparse.Namespace) -> None:
         results[label] = recalls(reranked, questions[: arguments.rerank])
 
     print(f"\n{name}: {len(passages):,} passages, {store.status().settings.extractor}\n")
-    print("| Method | Questions | Recall@10 | Second half | Over plain BM25 |")
-    print("| --- | --- | --- | --- | --- |")
+    print("| Method | Questions | Recall@10 | First half | Second half | Over plain BM25 |")
+    print("| --- | --- | --- | --- | --- | --- |")
     for label, found in results.items():
-        figures = f"{mean(found):.3f} | {mean(found[:second]):.3f}"
+        parts = found, found[second:], found[:second]
+        figures = " | ".join(f"{mean(part):.3f}" if part else "" for part in parts)
         print(f"| {label} | {len(found)} | {figures} | {gain(found, results[PLAIN])} |")
     print(f"\nThe graph adds {gain(results[DEFAULT], results[NO_GRAPH])}")
     print(f"Of that, resolution adds {gain(results[DEFAULT], results[UNRESOLVED])}")
+    print(f"Of that, edges add {gain(results[DEFAULT], results[NO_EDGES])}")
     for label in (label for label in results if label.startswith("search --")):
         print(f"{label} adds {gain(results[label], results[DEFAULT])}")
-    print(f"A warm query: {timing(methods[DEFAULT], questions)}", flush=True)
+    for label, filter in ("", None), (" with a filter", sameas.Filter(path="[a-m]*")):
+        method = searched(sameas.open(path), filter=filter)
+        method("warm up")
+        print(f"A new query{label}: {timing(method, questions)}")
+        print(f"The same again: {timing(method, questions)}", flush=True)
 
 
 def main() -> None:
