@@ -148,7 +148,6 @@ OTHERS = [contact("Walter Tamm", "wtamm"), contact("Alice Bexley", "abexley")]
 
 
 @pytest.mark.parametrize("nothing", ["", "Unknown", "n/a", "(no name)", "???"])
-@pytest.mark.xfail(reason="the record matcher does not join nameless rows yet")
 def test_a_row_with_no_name_is_matched_on_the_rest(nothing):
     given = [contact(nothing, "mq"), contact("Martha Quill", "mq"), *OTHERS]
     rows = sameas.resolve([*given, contact(nothing, "xavier"), contact(nothing, "yolanda")])
@@ -161,7 +160,6 @@ def test_equal_rows_with_no_name_and_nothing_telling_are_two_things():
     assert len({row["entity_id"] for row in rows} - {None}) == 2
 
 
-@pytest.mark.xfail(reason="the record matcher does not join nameless rows yet")
 def test_a_nameless_entity_keeps_its_id_and_takes_the_name_that_arrives(project):
     first = project.store.resolve([contact("", "mq"), contact("", "xavier"), *OTHERS]).rows
     assert project.store.show(first[0]["entity_id"]).sentences[0].cells["email"].startswith("mq")

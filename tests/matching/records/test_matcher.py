@@ -47,8 +47,9 @@ def test_a_column_is_worth_what_the_table_shows():
         (reasons,) = table.matcher().reasons([(first, last)])
         return next(reason.weight for reason in reasons if reason.feature == "phone")
 
-    rows = [row | {"phone": f"(200) 555-{1000 + 7 * row['is']}"} for row in customers(400)]
-    changing = [row | {"phone": f"(200) 555-{1000 + 7 * at}"} for at, row in enumerate(rows)]
+    phones = [f"(200) {n}" for n in random.Random(0).sample(range(10**6, 10**7), 400)]
+    rows = [row | {"phone": phones[row["is"]]} for row in customers(400)]
+    changing = [row | {"phone": phones[at]} for at, row in enumerate(rows)]
     assert weight_of_a_new_phone(rows) < weight_of_a_new_phone(changing) - 0.5
 
 
@@ -134,7 +135,7 @@ def test_the_hash_seed_and_thread_count_change_no_score():
 
 def test_pairs_grow_in_step_with_the_rows_of_one_name():
     rows = [row | {"name": "John Smith"} for row in customers(2000)]
-    assert len(table_of(rows).matcher().model.candidates.left) < 20 * len(rows)
+    assert len(table_of(rows).matcher().candidates.left) < 20 * len(rows)
 
 
 def test_a_very_common_name_needs_more_than_a_city():

@@ -33,7 +33,7 @@ def role_of(header, cells, names=NAMES, beside=None, **rules):
     ("birth_year", "1950|1981|2000|", Kind.DATE),
     ("lat", "46.46|39.78|-13.16|", Kind.COORDINATE),
     ("sector", "retail|steel|retail|steel", Kind.CATEGORY),
-    ("description", "Makes anvils|Runs the world|Software|A search engine", Kind.TEXT),
+    ("description", "Makes anvils|Runs the world|Software|A search engine", Kind.DESCRIPTION),
     ("description", "|||", Kind.IGNORED),
     ("country", "UK|UK|uk|U K", Kind.PLACE),
     ("country", "UK|UK|uk|", Kind.IGNORED),

@@ -3,7 +3,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from sameas.matching.records.kinds import Kind, read
-from sameas.matching.records.word_differences import each_has_its_own
+from sameas.matching.records.word_differences import has_its_own
 
 
 @pytest.mark.parametrize(("kind", "left", "right", "equal"), [
@@ -57,4 +57,4 @@ def test_any_cell_can_be_read(kind, cell):
     ("query optimizer", "query optimization", False),
 ])  # fmt: skip
 def test_each_has_its_own_word(left, right, expected):
-    assert each_has_its_own(left, right) is each_has_its_own(right, left) is expected
+    assert (has_its_own(left, right) and has_its_own(right, left)) is expected

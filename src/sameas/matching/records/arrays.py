@@ -1,14 +1,20 @@
 """The arrays that the scoring of rows passes around."""
 
 from collections.abc import Iterable
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
 
+from sameas.matching.names.arrays import spread
+
 Flags = NDArray[np.bool_]
 Floats = NDArray[np.float64]
 Indexes = NDArray[np.intp]
+T = TypeVar("T", bound=np.generic)
+
+UNSEEN_ROWS = 1000
+"""Odds are reckoned as if the table had this many more rows, since a small one is a mere sample."""
 
 
 class IndexPairs(NamedTuple):
@@ -24,11 +30,18 @@ class IndexPairs(NamedTuple):
     def joined(parts: Iterable["IndexPairs"]) -> "IndexPairs":
         return IndexPairs(*map(np.concatenate, zip(*parts, strict=True)))
 
-    def where(self, chosen: Flags | Indexes) -> "IndexPairs":
+    def where(self, chosen: Flags | Indexes | slice) -> "IndexPairs":
         return IndexPairs(self.left[chosen], self.right[chosen])
 
-    def through(self, codes: Indexes) -> "IndexPairs":
-        return IndexPairs(codes[self.left], codes[self.right])
+    def both_ways(self) -> "IndexPairs":
+        return IndexPairs(np.concatenate(self), np.concatenate(self[::-1]))
+
+    def through(self, values: NDArray[T]) -> tuple[NDArray[T], NDArray[T]]:
+        """The values on either side."""
+        return values[self.left], values[self.right]
+
+    def mapped(self, codes: Indexes) -> "IndexPairs":
+        return IndexPairs(*self.through(codes))
 
     def tuples(self) -> list[tuple[int, int]]:
         return list(zip(self.left.tolist(), self.right.tolist(), strict=True))
@@ -49,3 +62,17 @@ def encode(cells: Iterable[str]) -> tuple[list[str], Indexes]:
     distinct = sorted({"", *cells})
     places = {cell: at for at, cell in enumerate(distinct)}
     return distinct, np.array([places[cell] for cell in cells], dtype=np.intp)
+
+
+def crossed(
+    starts: tuple[Indexes, Indexes], sizes: tuple[Indexes, Indexes]
+) -> tuple[Indexes, IndexPairs]:
+    """For pairs of runs, each item of one with each of the other, and the pair that they are of."""
+    pair, at = spread(sizes[0] * sizes[1])
+    ours, theirs = np.divmod(at, sizes[1][pair])
+    return pair, IndexPairs(starts[0][pair] + ours, starts[1][pair] + theirs)
+
+
+def scattered(indexes: Indexes) -> Indexes:
+    """Keys that shuffle rows or values out of alphabetical order, the same way each time."""
+    return indexes * 0x9E3779B1 % 0xFFFFFFFB

@@ -1,51 +1,125 @@
-"""A table's rows, normalised and deduplicated, so that equal rows are scored once."""
+"""A table's rows, read field by field and deduplicated, so that equal rows are scored once."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
+from functools import cached_property
 from itertools import groupby
+from statistics import median
 from typing import NamedTuple
 
-from sameas.core.evidence import ColumnRules, Name, Record
+import numpy as np
+
+from sameas.core.evidence import UNTYPED, ColumnRules, Name, Record
 from sameas.matching.keys import key
-from sameas.matching.records.arrays import encode
-from sameas.matching.records.kinds import Kind, are_lists, read
+from sameas.matching.names.given_names import nicknames_of
+from sameas.matching.names.parts import take_apart
+from sameas.matching.names.wordlists import PERSON
+from sameas.matching.records import values
+from sameas.matching.records.arrays import Floats, Indexes, encode
+from sameas.matching.records.fields import fields_of, read_field
+from sameas.matching.records.kinds import IDENTIFYING, Kind, are_lists
+from sameas.matching.records.vectors import TfIdfVectors, grams
+
+_FEW_WORDS = 4
+_SAMPLE = 500
+_KNOWN_GIVEN_NAMES = 0.2
+# So many unlike names share a value only if it stands for "unknown", or for a switchboard.
+_FEWEST_FOR_A_DUMMY = 2.7
+_ORDINARY_RANK = 10
 
 
-class _Profile(NamedTuple):
-    key: str
-    cells: tuple[str, ...]
-    type: str
-    source: str
-    """The value within which the row has no duplicate, if any."""
+class Field(NamedTuple):
+    """A column, or several that are read as one."""
+
+    label: str
+    kind: Kind
+    values: list[str]
+    """The distinct values in order. The first is the empty one."""
+    codes: Indexes
+    """The place of each row's value."""
 
 
 class DistinctRows:
-    """The rows' profiles in order of content, which every index in this package refers to."""
+    """The rows in order of content, which every index in this package refers to."""
 
     def __init__(
         self, records: Mapping[Name, Record], kinds: Mapping[str, Kind], rules: ColumnRules
     ) -> None:
-        self.kinds = kinds
         self.columns_are_chosen = bool(rules.match_on)
+        self.names_are_put_together = bool(rules.name_parts)
         self.names_are_lists = not kinds and are_lists({row.spelling for row in records})
-        of_row = {
-            row: _Profile(
-                key(row.spelling),
-                tuple(read(kind, record.cells[header]) for header, kind in kinds.items()),
-                row.type,
-                record.cells.get(rules.unique_within, "").strip() if rules.unique_within else "",
-            )
-            for row, record in records.items()
-        }
-        ordered = sorted(of_row, key=lambda row: (of_row[row], row))
+        fields = fields_of(kinds)
+        columns = [
+            [key(row.spelling) for row in records],
+            [row.type for row in records],
+            [record.cells.get(rules.unique_within, "").strip() for record in records.values()],
+            *(
+                read_field(
+                    kinds[headers[0]], [[r.cells[h] for r in records.values()] for h in headers]
+                )
+                for headers in fields
+            ),
+        ]
+        ordered = sorted(zip(zip(*columns, strict=True), records, strict=True))
         # Equal rows of one source are rivals, not copies.
-        copies = groupby(ordered, key=lambda row: row if of_row[row].source else of_row[row])
-        self.rows = [list(equal) for _, equal in copies]
+        copies = groupby(ordered, key=lambda each: each if each[0][2] else each[0])
+        profiles: list[Sequence[str]] = []
+        self.rows: list[list[Name]] = []
+        for _, each in copies:
+            own, rows = zip(*each, strict=True)
+            profiles.append(own[0])
+            self.rows.append(list(rows))
         self.index = {row: at for at, equal in enumerate(self.rows) for row in equal}
-        self.names = [equal[0].unscoped() for equal in self.rows]
 
-        profiles = [of_row[equal[0]] for equal in self.rows]
-        self.columns = {h: [p.cells[at] for p in profiles] for at, h in enumerate(self.kinds)}
-        self.filled = [sum(map(bool, profile.cells)) for profile in profiles]
-        _, self.keys = encode(profile.key for profile in profiles)
-        _, self.types = encode(profile.type for profile in profiles)
-        _, self.sources = encode(profile.source for profile in profiles)
+        self.name = Field("name", Kind.TEXT, *encode(equal[0].spelling for equal in self.rows))
+        keys, types, sources, *cells = map(encode, zip(*profiles, strict=True))
+        self.keys, self.types, self.sources = keys[1], types[1], sources[1]
+        self.fields = [
+            self._without_dummies(Field(" + ".join(headers), kinds[headers[0]], *encoded))
+            for headers, encoded in zip(fields, cells, strict=True)
+        ]
+        self.are_people = (
+            self.names_are_put_together
+            or types[0][1:] == [PERSON]
+            or (
+                len(types[0]) == 1
+                and (Kind.DATE in kinds.values() or _are_personal(self.name.values[1:]))
+            )
+        )
+
+    @cached_property
+    def name_vectors(self) -> TfIdfVectors:
+        return TfIdfVectors([values.words(name) for name in self.name.values], grams)
+
+    @cached_property
+    def names_are_long(self) -> bool:
+        # Neither a legal form nor the parts of a model number make a name long.
+        names = _sample(self.name.values[1:])
+        sizes = [min(len(name.split()), len(take_apart(name, UNTYPED).core)) for name in names]
+        return bool(sizes) and median(sizes) > _FEW_WORDS and not self.are_people
+
+    def unlike_holders(self, field: Field) -> Floats:
+        """For each value, how many unlike names hold it."""
+        return self.name_vectors.variety(field.codes, self.name.codes, len(field.values))
+
+    def _without_dummies(self, field: Field) -> Field:
+        if field.kind not in IDENTIFYING:
+            return field
+        holders = self.unlike_holders(field)
+        if field.kind is Kind.DATE:
+            holders[[len(value) <= 4 for value in field.values]] = 0
+        ordinary = np.sort(holders[1:])[:-_ORDINARY_RANK].max(initial=1)
+        most = _FEWEST_FOR_A_DUMMY * ordinary
+        return field._replace(codes=np.where(holders[field.codes] >= most, 0, field.codes))
+
+
+def _sample(names: Sequence[str]) -> Sequence[str]:
+    return names[:: len(names) // _SAMPLE + 1]
+
+
+def _are_personal(names: Sequence[str]) -> bool:
+    """Whether many are of two or three words, and open with a known given name."""
+    cores = [take_apart(name, UNTYPED) for name in _sample(names)]
+    personal = (
+        1 < len(c.core) < 4 and not c.legal_forms and nicknames_of(c.core[0]) for c in cores
+    )
+    return sum(map(bool, personal)) > _KNOWN_GIVEN_NAMES * len(cores)

@@ -22,7 +22,13 @@ class Kind(StrEnum):
     NUMBER = "number"
     CATEGORY = "category"
     TEXT = "text"
+    DESCRIPTION = "description"
+    """Text that says what the thing is, so that it tells namesakes apart."""
     IGNORED = "ignored"
+
+
+IDENTIFYING = (Kind.IDENTIFIER, Kind.CODE, Kind.EMAIL, Kind.PHONE, Kind.DATE)
+"""Few things share a value of these kinds."""
 
 
 class Stance(StrEnum):
@@ -60,19 +66,19 @@ _LASTING = {
         "vat* tax_(id|n*|code) tin ein ssn soc*_sec* passport national_id iban lei duns abn",
         "registration_n* (company|reg)_(no|nr|number) isbn* issn doi orcid ean gtin upc vin npi",
         "ust_id* steuernummer tva sire[nt] [cn]if piva p*_iva codice_fiscale btw kvk nip regon",
-        "pesel cnpj cpf rfc inn org_n*",
+        "pesel cnpj cpf rfc inn org_n* sku mpn asin bar_code (stock|part|article)_(n*|code)",
     ),
     Kind.WEBSITE: _words("web web_site homepage domain"),
     Kind.DATE: _words("birth* dob born geburt* naissance nacimiento nascita geboorte* urodzenia"),
     Kind.COORDINATE: _words("lat latitud* lon lng long long*tud*"),
     Kind.ADDRESS: _words(
         "add?res* addr street *strasse anschrift direccion domicilio calle indirizzo endereco",
-        "morada rue ulica straat osoite dizhi zhusuo juso",
+        "morada rue ulica straat osoite d[ei]zhi zhusuo juso (house|haus|huis)_n*",
     ),
     Kind.PLACE: _words(
         "city town suburb state province county country zip* post*_code location stadt ort plz",
         "wohnort land ville pays code_postal ciudad pais citta cidade plaats woonplaats miasto",
-        "kraj gorod strana",
+        "kraj gorod strana place birthplace",
     ),
 }
 _EVENT = _words(
@@ -80,6 +86,7 @@ _EVENT = _words(
     "gross qty quantity due debit credit rechnung* beleg* *betrag summe menge factu*",
     "fattura montant importe importo valor bedrag faktur* kwota summa",
 )
+_DESCRIPTION = _words("desc descr* summary abstract definition about bio beschreibung opis")
 _NUMBERING = _words("*id no *nr num *number *nummer numero code key")
 _REMARK = _words(
     "note* comment* remark* memo status created* updated* modified* ref reference file* batch",
@@ -103,7 +110,7 @@ _MOST = 0.7
 def guess(header: str, cells: Sequence[str]) -> Guess:
     """Read a column from its cells that are not blank, which come in a fixed order."""
     sample = [cell.strip() for cell in cells[:: len(cells) // _SAMPLE + 1]]
-    words = values.text(re.sub("(?<=[a-z])(?=[A-Z])", " ", header))
+    words = heading_words(header)
     seen = _by_look(sample)
     if seen is Kind.NUMBER and _NUMBERING.search(words) and _mostly(str.isdigit, sample):
         seen = Kind.CODE
@@ -115,7 +122,13 @@ def guess(header: str, cells: Sequence[str]) -> Guess:
     if seen in (Kind.EMAIL, Kind.PHONE, Kind.ADDRESS) and not _REMARK.search(words):
         return Guess(seen, Stance.LASTING)
     described = seen in (Kind.TEXT, Kind.CATEGORY) and not _REMARK.search(words)
+    if described and _DESCRIPTION.search(words):
+        return Guess(Kind.DESCRIPTION, Stance.LIKELY)
     return Guess(seen, Stance.LIKELY if described else Stance.UNPROVEN)
+
+
+def heading_words(header: str) -> str:
+    return values.words(re.sub(r"(?<=[a-z])(?=[A-Z\d])", " ", header))
 
 
 def are_lists(names: Collection[str]) -> bool:
@@ -132,7 +145,7 @@ def _mostly(test: Callable[[str], object], cells: Sequence[str]) -> bool:
 
 
 def _by_look(cells: Sequence[str]) -> Kind:
-    if _mostly(lambda cell: values.email(cell) and len(cell.split()) < 4, cells):
+    if _mostly(lambda cell: values.is_email(cell) and len(cell.split()) < 4, cells):
         return Kind.EMAIL
     if _mostly(values.date, cells):
         return Kind.DATE
@@ -182,6 +195,7 @@ def read(kind: Kind, cell: str) -> str:
             return cell.strip() if _YEAR.fullmatch(cell.strip()) else values.date(cell)
         case Kind.NUMBER | Kind.COORDINATE:
             number = values.number(cell.replace(",", ".") if kind is Kind.COORDINATE else cell)
-            return "" if number is None else repr(number)
+            # Nought is what a spreadsheet or a geocoder writes for "unknown".
+            return repr(number) if number else ""
         case _:
             return values.text(cell)

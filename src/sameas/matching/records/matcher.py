@@ -1,84 +1,87 @@
 """The matcher for the rows of one table."""
 
 from collections.abc import Collection, Iterator, Sequence
-from functools import cache
-from itertools import product
 
 import numpy as np
+from scipy.special import expit
 
 from sameas.core.evidence import Name
 from sameas.ledger.entries import Reason
 from sameas.matching.matcher import Match
+from sameas.matching.records.agglomeration import DOUBTFUL, SURE, Agglomeration
 from sameas.matching.records.arrays import IndexPairs
+from sameas.matching.records.candidates import find_candidates
 from sameas.matching.records.distinct_rows import DistinctRows
+from sameas.matching.records.fitting import fit
+from sameas.matching.records.groups import RowGroups
+from sameas.matching.records.links import Links
 from sameas.matching.records.model import RecordModel
 
-SURE = 0.7
-DOUBTFUL = 0.05
-_GROUPS_FIT = 0.45
-# A group is judged by a sample of its rows: the fullest of those, and a spread of the others.
-_SAMPLED, _FULLEST, _SPREAD = 32, 2, 6
+_SAMPLED = 32
+_RULED_OUT = -2.0
 
 
 class RecordMatcher:
-    def __init__(self, profiles: DistinctRows) -> None:
-        self._profiles = profiles
-        self.model = RecordModel(profiles)
-        self._fit = cache(self._profiles_fit)
+    """It groups the whole table at once. A sure match stands for the merging of two groups."""
+
+    def __init__(self, rows: DistinctRows) -> None:
+        self.rows, self.candidates = rows, find_candidates(rows)
+        self.model = RecordModel(rows, self.candidates)
+        seats = fit(self.model, rows, self.candidates)
+        self.found = Agglomeration(self.model, rows, self.candidates, seats)
+        self._groups = self.found.groups.tolist()
+        copied = IndexPairs.of((at, at) for at, equal in enumerate(rows.rows) if len(equal) > 1)
+        self._links = Links.joined(self.found.merged, self.found.open, self._compare(copied))
+        self._places = {pair: at for at, pair in enumerate(self._links.rows.tuples())}
 
     def matches(self, names: Collection[Name]) -> list[Match]:
-        rows = self._profiles.rows
-        found = [(rows[a][0], rows[b][0], p) for a, b, p in self._plausible(self.model.candidates)]
-        copied = IndexPairs.of((at, at) for at, equal in enumerate(rows) if len(equal) > 1)
-        found += (
-            (rows[a][0], row, p) for a, _, p in self._plausible(copied) for row in rows[a][1:]
-        )
-        return [Match(a, b, p, sure=p >= SURE) for a, b, p in found if a in names or b in names]
+        return [match for match in self._matches() if match.left in names or match.right in names]
 
     def fits(self, left: Sequence[Name], right: Sequence[Name]) -> bool:
-        return len(left) == len(right) == 1 or self._fit(self._sample(left), self._sample(right))
+        """Groups differ from the model's own where pins or verdicts made them."""
+        ours, theirs = self._sample(left), self._sample(right)
+        if not (ours and theirs) or len({self._groups[at] for at in (*ours, *theirs)}) == 1:
+            return True
+        sides = np.repeat([0, 1], [len(ours), len(theirs)])
+        groups = RowGroups(self.model, np.array([*ours, *theirs]), sides)
+        return bool(groups.compare(IndexPairs.of([(0, 1)])).assessment.log_odds[0] > _RULED_OUT)
 
     def reasons(self, pairs: Sequence[tuple[Name, Name]]) -> list[tuple[Reason, ...]]:
-        index = self._profiles.index
-        indexes = [(index[left], index[right]) for left, right in pairs]
-        distinct = list(dict.fromkeys(indexes))
-        likeness, weights, rivals = self.model.assess(IndexPairs.of(distinct))
-        each = zip(distinct, likeness.T.tolist(), weights.T.tolist(), rivals.tolist(), strict=True)
-        explained = {found[0]: tuple(self._explain(*found)) for found in each}
-        return [explained[pair] for pair in indexes]
+        index = self.rows.index
+        indexes = [(min(index[a], index[b]), max(index[a], index[b])) for a, b in pairs]
+        unlinked = [pair for pair in indexes if pair not in self._places]
+        others = self._compare(IndexPairs.of(unlinked))
+        places = {pair: at for at, pair in enumerate(unlinked)}
+        return [
+            tuple(others.reasons(places[pair], self.model))
+            if pair in places
+            else tuple(self._links.reasons(self._places[pair], self.model))
+            for pair in indexes
+        ]
 
-    def _plausible(self, pairs: IndexPairs) -> Iterator[tuple[int, int, float]]:
-        found = self.model.assess(pairs)
-        chances = found.chances.round(9)
-        kept = (chances >= DOUBTFUL) & ~self.model.ruled_out(found)
-        return zip(*(column[kept].tolist() for column in (*pairs, chances)), strict=True)
+    def _matches(self) -> Iterator[Match]:
+        rows, merged = self.rows.rows, len(self.found.merged.log_odds)
+        chances = expit(self._links.log_odds).round(9).tolist()
+        first_merges: dict[int, tuple[int, float]] = {}
+        for at, ((a, b), chance) in enumerate(zip(self._links.rows.tuples(), chances, strict=True)):
+            sure, copies = at < merged, rows[a][:1]
+            if sure:
+                first_merges.setdefault(a, (b, chance))
+                first_merges.setdefault(b, (a, chance))
+            elif a == b:
+                # Copies that say too little to join each other still go where the first went.
+                sure, copies = chance >= SURE or a in first_merges, rows[a][1:]
+                if sure and chance < SURE:
+                    b, chance = first_merges[a]
+            if chance >= DOUBTFUL:
+                yield from (Match(row, rows[b][0], chance, sure) for row in copies)
 
-    def _sample(self, group: Sequence[Name]) -> tuple[int, ...]:
-        index, filled = self._profiles.index, self._profiles.filled
-        sampled = group[:: len(group) // _SAMPLED + 1]
-        profiles = sorted({at for at in map(index.get, sampled) if at is not None})
-        fullest = sorted(profiles, key=lambda at: -filled[at])[:_FULLEST]
-        return tuple(sorted({*fullest, *profiles[:: len(profiles) // _SPREAD + 1]}))
+    def _compare(self, pairs: IndexPairs) -> Links:
+        """Rows by themselves."""
+        rows, alone = np.concatenate(pairs), np.arange(2 * len(pairs.left))
+        compared = RowGroups(self.model, rows, alone).compare(IndexPairs(*np.split(alone, 2)))
+        return Links.of(pairs, compared, np.zeros(len(pairs.left)))
 
-    def _profiles_fit(self, left: tuple[int, ...], right: tuple[int, ...]) -> bool:
-        if not (left and right):
-            return True
-        found = self.model.assess(IndexPairs.of(product(left, right)))
-        # A pair with nothing but names to go on hardly votes, so it cannot bridge namesakes.
-        votes = 0.1 + np.abs(self.model.columns_say(found))
-        agreed = np.average(found.chances, weights=votes) >= _GROUPS_FIT
-        return bool(agreed and not self.model.ruled_out(found).any())
-
-    def _explain(
-        self, pair: tuple[int, int], likeness: list[float], weights: list[float], rivals: float
-    ) -> Iterator[Reason]:
-        prior = float(self.model.weights.curves[0].weights[0])
-        yield Reason("prior", "any two rows, before they are compared", round(prior, 3))
-        added = (weights[0] - prior, *weights[1:])
-        for comparison, alike, weight in zip(self.model.comparisons, likeness, added, strict=True):
-            if round(weight, 3):
-                why = f"{comparison.label}: {comparison.describe(pair, alike)}"
-                yield Reason(comparison.label, why, round(weight, 3))
-        if round(rivals, 3):
-            why = "no other row fits as well" if rivals > 0 else "other rows fit too"
-            yield Reason("rivals", why, round(rivals, 3))
+    def _sample(self, group: Sequence[Name]) -> list[int]:
+        sampled = map(self.rows.index.get, group[:: len(group) // _SAMPLED + 1])
+        return [at for at in sampled if at is not None]

@@ -1,103 +1,142 @@
-"""A Fellegi-Sunter model of one table: a weight for each comparison, and one for rivals."""
+"""A Fellegi-Sunter model of one table, with a third class of pairs: relatives.
 
+Two rows must prove that they are not unrelated, which rare agreement does. They must also prove
+that they are not merely related, which what a household or a group of firms shares cannot do.
+"""
+
+from collections.abc import Iterable, Sequence
+from math import log
 from typing import NamedTuple
 
 import numpy as np
 from scipy.special import expit
 
-from sameas.matching.records.arrays import Flags, Floats, IndexPairs
-from sameas.matching.records.candidates import find_candidates
-from sameas.matching.records.comparisons import ColumnComparison, compare_column
+from sameas.matching.records.arrays import Floats, Indexes, IndexPairs
+from sameas.matching.records.columns import compare_field
 from sameas.matching.records.distinct_rows import DistinctRows
+from sameas.matching.records.long_names import Contrast, ListedNames, LongNames
 from sameas.matching.records.model_numbers import ModelNumbers
 from sameas.matching.records.priors import Nature
-from sameas.matching.records.rivals import Rivalry, namesake_weights
-from sameas.matching.records.spellings import ListedNames, NameVetoes, Spellings
-from sameas.matching.records.weights import ComparisonWeights
+from sameas.matching.records.redundancy import implied_fields
+from sameas.matching.records.short_names import ShortNames
+from sameas.matching.records.weights import (
+    FieldWeights,
+    LongNameWeights,
+    NameWeights,
+    ShortNameWeights,
+    Weights,
+)
 
-# A weight of this size, for or against, is a real say in a pair.
-_TELLING = 1.5
-_COMMON_NAME = 50
-_COMMON_NAME_WEIGHT = -2.5
+_UNSEEN_THINGS = 20
 
 
-class Assessment(NamedTuple):
-    """Each array has one column for each pair, and the first two a row for each comparison."""
+class Case(NamedTuple):
+    """The log-odds that pairs are one thing rather than something else."""
 
-    likeness: Floats
+    prior: float
     weights: Floats
-    rivals: Floats
+    """A row for each comparison, and a column for each pair."""
 
     @property
     def log_odds(self) -> Floats:
-        return self.weights.sum(axis=0) + self.rivals
+        return self.prior + self.weights.sum(axis=0)
+
+
+class Assessment(NamedTuple):
+    not_unrelated: Case
+    not_related: Case
 
     @property
-    def chances(self) -> Floats:
-        return expit(self.log_odds)
+    def log_odds(self) -> Floats:
+        """Against both, so the weaker case decides."""
+        return -np.logaddexp(-self.not_unrelated.log_odds, -self.not_related.log_odds)
+
+    @property
+    def related(self) -> Floats:
+        """The chance that two things are related, if they are two."""
+        return expit(self.not_unrelated.log_odds - self.not_related.log_odds)
+
+    @property
+    def weights(self) -> Floats:
+        """What each comparison is worth against the likelier alternative."""
+        related = self.related
+        return related * self.not_related.weights + (1 - related) * self.not_unrelated.weights
 
 
 class RecordModel:
-    def __init__(self, profiles: DistinctRows) -> None:
-        names = _compare_names(profiles)
-        columns = [compare_column(header, profiles, names[0]) for header in profiles.kinds]
-        self.comparisons = [*names, *columns]
-        self._columns = slice(len(names), None)
-        priors = [comparison.prior for comparison in self.comparisons]
-        self._decisive = np.array([p.nature in (Nature.DECISIVE, Nature.VETO) for p in priors])
-        self.weights = ComparisonWeights(priors)
+    """It starts from the priors, and `fitting.fit` changes it."""
 
-        self.candidates = find_candidates(profiles, self.comparisons)
-        self._packed = self.candidates.packed()
-        self._likeness = self._compare(self.candidates)
-        # The pairs under a very common name would swamp the others, and are mostly namesakes.
-        bearers = np.bincount(profiles.keys)[profiles.keys]
-        common = np.minimum(*self.candidates.through(bearers)) > _COMMON_NAME
-        rivalry = Rivalry(self.candidates, profiles.sources)
-        self._rivals = self.weights.learn(self._likeness, rivalry, teaching=~common)
-        self._rivals[common] += _COMMON_NAME_WEIGHT
-        found = self.assess(self.candidates)
-        self._rivals += namesake_weights(
-            self.candidates,
-            found.log_odds,
-            self.columns_say(found) < _TELLING,
-            self._are_told_apart,
+    def __init__(self, rows: DistinctRows, candidates: IndexPairs) -> None:
+        self.name, wording = _weigh_names(rows, candidates)
+        self.fields = [FieldWeights(compare_field(field, rows)) for field in rows.fields]
+        self.weights: list[Weights] = [self.name, *wording, *self.fields]
+        self.odds_against_relatives = 1.0
+        self._rows_for_each_thing = 1.0
+
+        first = len(self.weights) - len(self.fields)
+        implied = [[first + at for at in family] for family in implied_fields(rows)]
+        self.families = _united([*implied, self._having(Nature.LOCATION)])
+        """The comparisons that repeat each other, by their places among the weights."""
+        self._shared_at_once = _united([*self.families, self._having(Nature.CONTACT)])
+
+    def count_holders(self, groups: Indexes) -> None:
+        """Learn how rare each value is, given each row's group."""
+        for weights in self.fields:
+            weights.count_holders(groups)
+
+    def count_things(self, groups: Indexes) -> None:
+        """Also learn how large groups are: the larger, the likelier a stray row belongs to one."""
+        self.count_holders(groups)
+        things = np.count_nonzero(np.bincount(groups))
+        self._rows_for_each_thing = (len(groups) + _UNSEEN_THINGS) / (things + _UNSEEN_THINGS)
+
+    def assess(self, not_unrelated: Floats, not_related: Floats) -> Assessment:
+        """Put together what each comparison says by itself, counting no evidence twice."""
+        varying = [at for at, weights in enumerate(self.weights) if weights.varies]
+
+        def case(odds: float, weights: Floats, families: list[list[int]]) -> Case:
+            return Case(
+                log(odds * self._rows_for_each_thing), _count_once(weights, families, varying)
+            )
+
+        return Assessment(
+            case(self.name.prior_odds, not_unrelated, self.families),
+            case(self.odds_against_relatives, not_related, self._shared_at_once),
         )
 
-    def assess(self, pairs: IndexPairs) -> Assessment:
-        packed = pairs.packed()
-        places = np.searchsorted(self._packed, packed)
-        known = places < len(self._packed)
-        known[known] = self._packed[places[known]] == packed[known]
-        likeness, rivals = np.empty((len(self.comparisons), len(packed))), np.zeros(len(packed))
-        likeness[:, known] = self._likeness[:, places[known]]
-        rivals[known] = self._rivals[places[known]]
-        if not known.all():
-            likeness[:, ~known] = self._compare(pairs.where(~known))
-        return Assessment(likeness, self.weights(likeness), rivals)
-
-    def columns_say(self, found: Assessment) -> Floats:
-        """What the columns other than the name add to each pair."""
-        return found.weights[self._columns].sum(axis=0)
-
-    def ruled_out(self, found: Assessment) -> Flags:
-        """The pairs that a differing identifier or a veto keeps apart."""
-        objected = (found.weights < -_TELLING) & (found.likeness == 0)
-        return objected[self._decisive].any(axis=0) & (found.log_odds < 0)
-
-    def _are_told_apart(self, pairs: IndexPairs) -> Flags:
-        found = self.assess(pairs)
-        differ = (self.columns_say(found) < -_TELLING) & (found.weights.sum(axis=0) < _TELLING / 2)
-        return differ | self.ruled_out(found)
-
-    def _compare(self, pairs: IndexPairs) -> Floats:
-        likeness = np.array([compare(pairs) for compare in self.comparisons])
-        likeness[0] = np.nan_to_num(likeness[0])  # A name without words is like no other.
-        return likeness
+    def _having(self, nature: Nature) -> list[int]:
+        return [at for at, weights in enumerate(self.weights) if nature in weights.nature]
 
 
-def _compare_names(profiles: DistinctRows) -> list[ColumnComparison]:
-    if profiles.names_are_lists:
-        return [ListedNames(profiles.names)]
-    spellings = Spellings(profiles.names)
-    return [spellings, ModelNumbers(profiles), NameVetoes(profiles.names, spellings)]
+def _weigh_names(rows: DistinctRows, candidates: IndexPairs) -> tuple[NameWeights, list[Weights]]:
+    if rows.names_are_lists:
+        return LongNameWeights(ListedNames(rows, candidates)), []
+    if rows.names_are_long:
+        wording = [Weights(ModelNumbers(rows)), Weights(Contrast(rows))]
+        return LongNameWeights(LongNames(rows, candidates)), wording
+    return ShortNameWeights(ShortNames(rows)), []
+
+
+def _united(families: Iterable[Sequence[int]]) -> list[list[int]]:
+    united: list[set[int]] = []
+    for family in map(set, families):
+        whole = family.union(*(other for other in united if other & family))
+        united = [*(other for other in united if not other & family), whole]
+    return [sorted(family) for family in united if len(family) > 1]
+
+
+def _count_once(weights: Floats, families: list[list[int]], varying: list[int]) -> Floats:
+    """Of a family, the strongest for and the strongest against. Of what varies, the latter."""
+    weights = weights.copy()
+    for family in families:
+        own = weights[family]
+        weights[family] = _strongest(own) - _strongest(-own)
+    if len(varying) > 1:
+        own = weights[varying]
+        weights[varying] = np.maximum(own, 0) - _strongest(-own)
+    return weights
+
+
+def _strongest(weights: Floats) -> Floats:
+    is_strongest = np.arange(len(weights))[:, None] == weights.argmax(axis=0)
+    return np.where(is_strongest & (weights > 0), weights, 0.0)

@@ -8,11 +8,11 @@ import numpy as np
 from rapidfuzz.distance import LCSseq
 
 from sameas.matching.records import priors, values
-from sameas.matching.records.arrays import Floats, IndexPairs
-from sameas.matching.records.comparisons import ColumnComparison
-from sameas.matching.records.distinct_rows import DistinctRows
+from sameas.matching.records.arrays import Floats, IndexPairs, encode
+from sameas.matching.records.comparison import ValueComparison
+from sameas.matching.records.distinct_rows import DistinctRows, Field
 from sameas.matching.records.kinds import Kind
-from sameas.matching.records.vectors import UNSEEN_ROWS
+from sameas.matching.records.vectors import UNSEEN_TEXTS
 
 _DIGITS = re.compile(r"\d+")
 # A run of this many characters does not turn up in another row by chance.
@@ -22,26 +22,29 @@ _ABBREVIATED, _SAME_DIGITS = 0.8, 0.3
 _NO_SAY, _SLIGHT = 0.6, 6
 
 
-class ModelNumbers(ColumnComparison):
-    def __init__(self, profiles: DistinctRows) -> None:
-        texts = [profiles.columns[h] for h, kind in profiles.kinds.items() if kind is Kind.TEXT]
+class ModelNumbers(ValueComparison):
+    def __init__(self, rows: DistinctRows) -> None:
+        texts = (rows.name, *(f for f in rows.fields if f.kind in (Kind.TEXT, Kind.DESCRIPTION)))
+        columns = ([field.values[at] for at in field.codes.tolist()] for field in texts)
         # A code in one row's name may stand in the other's description.
         cells = (
-            f"{name.spelling}\n{' '.join(own)}" if _DIGITS.search(name.spelling) else ""
-            for name, *own in zip(profiles.names, *texts, strict=True)
+            f"{name}\n{' '.join(own)}" if _DIGITS.search(name) else ""
+            for name, *own in zip(*columns, strict=True)
         )
-        super().__init__("numbers in the name", priors.MODEL_NUMBERS, cells)
+        super().__init__(
+            Field("numbers in the name", Kind.CODE, *encode(cells)), priors.MODEL_NUMBERS
+        )
         self._runs = list(map(_run_together, self.values))
         codes = [codes_in(value.rpartition("\n")[0]) for value in self.values]
         holders = Counter(code for own in codes for code in own)
-        rows = len(codes) + UNSEEN_ROWS
+        count = len(codes) + UNSEEN_TEXTS
         self._weights = [
-            {code: len(code) ** 2 * log(rows / holders[code], rows) for code in own}
+            {code: len(code) ** 2 * log(count / holders[code], count) for code in own}
             for own in codes
         ]
 
-    def _likeness(self, pairs: IndexPairs) -> Floats:
-        return np.array([self._compare(*pair) for pair in pairs.tuples()])
+    def _grade(self, pairs: IndexPairs) -> Floats:
+        return self.equal * np.array([self._compare(*pair) for pair in pairs.tuples()])
 
     def _compare(self, left: int, right: int) -> float:
         return max(self._found(left, right), self._found(right, left))

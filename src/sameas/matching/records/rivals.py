@@ -1,74 +1,96 @@
-"""One-to-one constraints: a pair's odds fall where other rows fit as well."""
+"""A pair's odds fall where other rows fit as well, and cannot all be one."""
 
 from collections.abc import Callable
 
 import numpy as np
 from scipy.special import expit
 
-from sameas.matching.records.arrays import Flags, Floats, Indexes, IndexPairs
+from sameas.matching.names.arrays import spread
+from sameas.matching.records.arrays import Floats, Indexes, IndexPairs
 
 _ROUNDS = 8
-_FEWEST_FREE = 0.1
+_FEWEST_FREE = 0.07
 _UNSEEN_FREE = 20
-_NAMESAKES_COMPARED = 3
+_USUALLY_TAKEN = 0.15
+_MOST_RIVALS = 3
+_NO_RIVAL = -2.0
 
 
-class Rivalry:
-    """A row has one seat for each other source, and its candidates there compete for it."""
+class Seats:
+    """One-to-one matching: a row has one seat for each other source, and its candidates compete."""
 
     def __init__(self, pairs: IndexPairs, sources: Indexes) -> None:
-        rows, others = np.concatenate(pairs), np.concatenate(pairs[::-1])
+        rows, others = pairs.both_ways()
         # Rows of no source do not compete, so each has a seat of its own.
-        seat_for = np.where(sources[others] > 0, sources[others], len(sources) + 1 + others)
+        unsourced = sources.max(initial=0) + 1
+        seat_for = np.where(sources[others] > 0, sources[others], unsourced + others)
         seats, self._seats = np.unique(rows << 32 | seat_for, return_inverse=True)
-        self._count = len(seats)
-        self._contested = (sources[pairs.left] > 0) & (sources[pairs.right] > 0)
+        between = sources[seats >> 32] << 32 | np.minimum(seats & 0xFFFFFFFF, unsourced)
+        _, self._markets = np.unique(between, return_inverse=True)
+        self._contested = np.minimum(*pairs.through(sources)) > 0
         self._vacancy = np.ones(len(rows))
-        self._overlap: Floats = np.zeros(len(pairs.left))
+        self._overlap = 0.0
+
+    def among(self, pairs: IndexPairs, sources: Indexes) -> "Seats":
+        """The seats for other pairs of the same table."""
+        seats = Seats(pairs, sources)
+        seats._overlap = self._overlap
+        return seats
 
     def chances(self, log_odds: Floats) -> Floats:
         """Each pair's probability among its rivals. The seats that fill inform the next call."""
         chances = expit(log_odds + self.weights(log_odds))
-        self._overlap = self._overlap_at(chances)
+        if self._contested.any():
+            self._overlap = self._overlap_at(chances)
         return chances
 
     def weights(self, log_odds: Floats) -> Floats:
         """Belief propagation over the seats. It goes on from where the last call left off."""
         if not self._contested.any():
             return np.zeros_like(log_odds)
-        half = len(log_odds)
-        odds = np.tile(np.exp(np.clip(log_odds + self._overlap, -30, 25)), 2)
+        half, overlap = len(log_odds), self._overlap * self._contested
+        odds = np.tile(np.exp(np.clip(log_odds + overlap, -30, 25)), 2)
         for _ in range(_ROUNDS):
             claims = odds * np.roll(self._vacancy, half)
             others = np.bincount(self._seats, claims)[self._seats] - claims
             self._vacancy = 1 / (1 + np.maximum(others, 0))
-        return self._overlap + np.log(self._vacancy[:half] * self._vacancy[half:])
+        return overlap + np.log(self._vacancy[:half] * self._vacancy[half:])
 
-    def _overlap_at(self, chances: Floats) -> Floats:
-        """Where most rows have a partner, the few that are left are likelier to be partners."""
-        taken = np.bincount(self._seats, np.tile(chances * self._contested, 2), self._count)
-        free = 1 - np.minimum(taken, 1).sum() / (self._count + _UNSEEN_FREE)
-        return -2 * np.log(max(free, _FEWEST_FREE)) * self._contested
+    def _overlap_at(self, chances: Floats) -> float:
+        """Where most rows of a source have a partner, the others are likely to have one."""
+        filled = np.minimum(np.bincount(self._seats, np.tile(chances * self._contested, 2)), 1)
+        by_market = np.bincount(self._markets, filled) / (np.bincount(self._markets) + _UNSEEN_FREE)
+        taken = by_market[self._markets[self._seats]].reshape(2, -1)[:, self._contested]
+        free = np.maximum(1 - taken, _FEWEST_FREE).prod(axis=0)
+        return float(np.log(np.maximum(taken.max(axis=0) / _USUALLY_TAKEN, 1) / free).mean())
 
 
-def namesake_weights(
+def torn_between(
     pairs: IndexPairs,
     log_odds: Floats,
-    by_name_only: Flags,
-    told_apart: Callable[[IndexPairs], Flags],
+    chosen: Indexes,
+    after_merging: Callable[[Indexes, IndexPairs], Floats],
 ) -> Floats:
-    """A row with little but a name, which fits two rows that are not one, is torn between them."""
-    likely = np.tile(np.flatnonzero(log_odds > 0), 2)
-    half = len(likely) // 2
-    rows = np.concatenate(pairs.where(likely[:half]))
-    order = np.lexsort((-log_odds[likely], rows))
-    rows, partners, likely = rows[order], np.roll(rows, half)[order], likely[order]
+    """What it costs the `chosen` pairs that a side also fits a rival.
 
-    rival_odds = np.zeros_like(log_odds)
-    for gap in range(1, _NAMESAKES_COMPARED + 1):
-        ahead = np.flatnonzero(rows[:-gap] == rows[gap:])
-        ahead = ahead[by_name_only[likely[ahead]] | by_name_only[likely[ahead + gap]]]
-        ahead = ahead[told_apart(IndexPairs(partners[ahead], partners[ahead + gap]))]
-        for own, rival in ((ahead, ahead + gap), (ahead + gap, ahead)):
-            np.maximum.at(rival_odds, likely[own], log_odds[likely[rival]])
-    return np.where(by_name_only & (rival_odds > 0), -np.logaddexp(0, rival_odds), 0.0)
+    A row that fits two groups belongs to one, or to the other, or to both, which are then one. So
+    a rival costs nothing if it would still fit `after_merging`.
+    """
+    likely = np.flatnonzero(log_odds > _NO_RIVAL)
+    owners, partners = pairs.where(likely).both_ways()
+    odds = np.tile(log_odds[likely], 2)
+    order = np.lexsort((-odds, owners))
+    owners, partners, odds = owners[order], partners[order], odds[order]
+
+    sides = pairs.where(chosen).both_ways()
+    starts, ends = np.searchsorted(owners, sides.left), np.searchsorted(owners, sides.left, "right")
+    side, rank = spread(np.minimum(ends - starts, _MOST_RIVALS + 1))
+    rival = starts[side] + rank
+    is_rival = partners[rival] != sides.right[side]
+    side, rival = side[is_rival], rival[is_rival]
+    afterwards = np.minimum(after_merging(partners[rival], sides.where(side)), odds[rival])
+
+    def with_rivals(log_odds: Floats) -> Floats:
+        return np.log1p(np.bincount(side, np.exp(log_odds), len(sides.left)))
+
+    return np.minimum(*np.split(with_rivals(afterwards) - with_rivals(odds[rival]), 2))

@@ -1,14 +1,15 @@
 """The role of each column: what it is compared as, or why it is not compared."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from itertools import combinations, pairwise, starmap
 from statistics import fmean
 from typing import NamedTuple
 
-from sameas.core.evidence import ColumnRules
+from sameas.core.evidence import UNTYPED, ColumnRules
+from sameas.matching.names.parts import take_apart
 from sameas.matching.records import values
-from sameas.matching.records.kinds import Guess, Kind, Stance, guess, read
+from sameas.matching.records.kinds import IDENTIFYING, Guess, Kind, Stance, guess, read
 
 # How many cases overturn a presumption.
 _FEW, _MANY = 3, 10
@@ -17,6 +18,7 @@ _NEVER, _SELDOM, _OFTEN, _MOSTLY, _ALWAYS = 0.05, 0.2, 0.3, 0.6, 0.9
 _ROWS_THAT_MAY_BE_ONE = 5
 _PAIRS_PER_NAME = 10
 _NAMES_FOR_CHANCE = 60
+_SAMPLE = 2000
 _SAME_NUMBER = 1e-4
 
 
@@ -45,12 +47,28 @@ def assign_roles(
             roles[header] = Role(Kind.IGNORED, why)
         elif header in rules.match_on:
             roles[header] = Role(guesses[header].kind, "you chose to match on it")
+        elif _repeats(names, cells):
+            roles[header] = Role(Kind.IGNORED, "it repeats the name")
         elif guesses[header].stance is Stance.EVENT:
             roles[header] = Role(Kind.IGNORED, "it belongs to an event, such as an invoice")
         else:
             readings = [read(guesses[header].kind, cell) for cell in cells]
             roles[header] = _role(guesses[header], names, readings, events=events)
+    if not events and any(role.kind is not Kind.IGNORED for role in roles.values()):
+        for header, role in roles.items():
+            if role in (_VARIES, _UNPROVEN) and guesses[header].kind is Kind.NUMBER:
+                roles[header] = Role(
+                    Kind.NUMBER, "it counts if the table's duplicates are close in it"
+                )
     return roles
+
+
+def _repeats(names: Sequence[str], cells: Sequence[str]) -> bool:
+    """Whether nearly every cell holds only words of its row's name."""
+    stride = len(names) // _SAMPLE + 1
+    both = zip(names[::stride], map(values.text, cells[::stride]), strict=True)
+    within = [set(cell.split()) <= set(name.split()) for name, cell in both if cell]
+    return len(within) >= _FEW and fmean(within) >= _ALWAYS
 
 
 def _rows_are_events(guesses: Collection[Guess]) -> bool:
@@ -64,6 +82,8 @@ def _ruled_out(header: str, rules: ColumnRules) -> str:
         return "you chose to ignore it"
     if header == rules.unique_within:
         return "rows that share a value in it are never duplicates"
+    if header in rules.name_parts:
+        return "it is part of the name"
     if header in rules.match_on:
         return ""
     if rules.match_on:
@@ -74,7 +94,8 @@ def _ruled_out(header: str, rules: ColumnRules) -> str:
 def _role(guessed: Guess, names: Sequence[str], cells: Sequence[str], *, events: bool) -> Role:
     kind, stance = guessed
     filled = [cell for cell in cells if cell]
-    if len(filled) < 2:
+    # One identifier or birth date is enough to tell a row from a namesake in another table.
+    if len(filled) < (1 if stance is Stance.LASTING and kind in IDENTIFYING else 2):
         return Role(Kind.IGNORED, "it has no two values to compare")
     # Two rows with one e-mail address are telling. Two with one country are not.
     may_be_one = len(filled) <= _ROWS_THAT_MAY_BE_ONE and kind not in (Kind.PLACE, Kind.CATEGORY)
@@ -106,6 +127,17 @@ def _lasting(kind: Kind, names: Sequence[str], cells: Sequence[str], *, events: 
         # It may be where each event took place.
         repeated, agreement = _steadiness(kind, names, cells)
         if repeated >= _FEW and agreement < _SELDOM:
+            return _VARIES
+    if kind is not Kind.IDENTIFIER:
+        # A registered name is one firm's, which may have several sites.
+        firms = {
+            name
+            for name, rows in Counter(names).items()
+            if rows > 1 and take_apart(name, UNTYPED).legal_forms
+        }
+        of_firms = [cell if name in firms else "" for name, cell in zip(names, cells, strict=True)]
+        repeated, agreement = _steadiness(kind, names, of_firms)
+        if repeated >= _MANY and agreement < _MOSTLY:
             return _VARIES
     return Role(kind, "such a value belongs to the thing itself")
 
@@ -156,7 +188,11 @@ def _agreement_by_chance(kind: Kind, cells: Sequence[str]) -> float:
 def _agree(kind: Kind, left: str, right: str) -> float:
     if kind is Kind.NUMBER:
         return abs(float(left) - float(right)) <= _SAME_NUMBER * abs(float(left))
-    return _shared_words(left, right) if kind in (Kind.TEXT, Kind.CATEGORY) else left == right
+    return (
+        _shared_words(left, right)
+        if kind in (Kind.TEXT, Kind.DESCRIPTION, Kind.CATEGORY)
+        else left == right
+    )
 
 
 def _shared_words(left: str, right: str) -> float:

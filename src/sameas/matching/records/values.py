@@ -2,21 +2,25 @@
 
 import html
 import re
+from contextlib import suppress
 from functools import lru_cache
 
 from anyascii import anyascii
+
+from sameas.matching.names.wordlists import NUMBER_WORDS
 
 _BLANKS = frozenset(
     {"na", "n a", "nan", "none", "null", "nil", "unknown", "missing", "tbd", "tba", "pending"}
 )
 _WORD = re.compile(r"[a-z0-9]+")
 _ADDRESS_PART = re.compile(r"\d+[a-z]{0,2}\b|\d+|[a-z]+")
+_ORDINAL = re.compile(r"(?<=\d)(st|nd|rd|th)$")
 _EMAIL = re.compile(r"[^\s@<>:;,]+@[^\s@<>;,]+\.\w+")
 _URL_START = re.compile(r"^(https?://)?(www\.)?", re.IGNORECASE)
 _EXTENSION = re.compile(r"(?<=\d)\s*(x|ext\.?|#)\s*\d+$", re.IGNORECASE)
 _NUMBER = re.compile(r"(?:[A-Z]{3} )?([^\w\s+]{0,2}) ?(\d[\d.,' ]*) ?(?:[^\w\s]|[A-Z]{3}|kr|zł)?")
 _NUMERIC_DATE = re.compile(r"(\d{4}|\d\d?)[-/.](\d\d?)[-/.](\d{4}|\d\d?)(?:[ T]\d\d?:.*)?")
-_PACKED_DATE = re.compile(r"((?:19|20)\d\d)(0\d|1[0-2])([0-3]\d)")
+_PACKED_DATE = re.compile(r"((?:18|19|20)\d\d)(0\d|1[0-2])([0-3]\d)")
 _MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
 _WORDED_DATE = re.compile(
     rf"(?:(\d\d?)(?:st|nd|rd|th)? )?({'|'.join(_MONTHS)})[a-z]* (?:(\d\d?)[a-z]* )?(\d{{4}}|\d\d)"
@@ -26,8 +30,25 @@ _STREET_WORDS = {
     "drive": "dr", "place": "pl", "square": "sq", "court": "ct", "highway": "hwy", "suite": "ste",
     "apartment": "apt", "north": "n", "south": "s", "east": "e", "west": "w", "ulica": "ul",
 }  # fmt: skip
-# The digits that a phone number keeps with or without its country and trunk prefixes.
-_LOCAL_DIGITS = 8
+EITHER_WAY = "?"
+_FIRST_OF_LAST_CENTURY = 30
+# The first or last day that some database or spreadsheet knows, which it writes for "unknown".
+_EPOCHS = frozenset(
+    {
+        "00000000",
+        "00010101",
+        "17530101",
+        "18991230",
+        "18991231",
+        "19000100",
+        "19000101",
+        "19700101",
+        "99991231",
+    }
+)
+_ROUNDED = re.compile(r"\d[.,]\d{1,9}E\+\d+", re.IGNORECASE)
+_DUMMY_DIGITS = re.compile(r"(.)\1{3,}|0?123456?7?8?9?0?|98765432?1?0?")
+_DUMMY_MAIL = re.compile(r"(not?[._-]?(e?-?mail|reply|given|provided)?|test|dummy|x+)\d*@")
 
 
 @lru_cache(maxsize=1 << 16)
@@ -43,24 +64,42 @@ def text(cell: str) -> str:
 
 def address(cell: str) -> str:
     parts: list[str] = _ADDRESS_PART.findall(text(cell).replace("strasse", "str"))
-    return " ".join(_STREET_WORDS.get(part, part) for part in parts)
+    numbered = (_ORDINAL.sub("", NUMBER_WORDS.get(part, part)) for part in parts)
+    return " ".join(_STREET_WORDS.get(part, part) for part in numbered)
 
 
 def identifier(cell: str) -> str:
-    """A code without its separators and leading zeros. One like 000-000 is a placeholder."""
+    """A code without its separators and leading zeros. One that was rounded identifies nothing."""
     code = text(_URL_START.sub("", cell.strip().removesuffix(".0"))).replace(" ", "")
-    return "" if len(code) > 3 and len(set(code)) == 1 else code.lstrip("0")
+    is_dummy = (len(code) > 3 and len(set(code)) == 1) or _ROUNDED.fullmatch(cell.strip())
+    return "" if is_dummy else code.lstrip("0")
 
 
 def email(cell: str) -> str:
+    """One whose @ or dot was lost is kept, as it is still only a slip from the right one."""
     found = _EMAIL.search(cell)
-    return found[0].casefold() if found else ""
+    address = (found[0] if found else cell.strip() if len(cell.split()) == 1 else "").casefold()
+    is_dummy = _DUMMY_MAIL.match(address) or not text(address.partition("@")[0])
+    return "" if is_dummy or len(address) < 6 else address
+
+
+def is_email(cell: str) -> bool:
+    return bool(_EMAIL.search(cell))
 
 
 def phone(cell: str) -> str:
-    digits = re.sub(r"\D", "", anyascii(_EXTENSION.sub("", cell.strip().removesuffix(".0"))))
-    local = digits[-_LOCAL_DIGITS:]
-    return local if len(local) > 4 and len(set(local)) > 1 else ""
+    """The national number, without the code of its country or the nought for a trunk call."""
+    written = anyascii(_EXTENSION.sub("", cell.strip().removesuffix(".0")))
+    digits = re.sub(r"\D", "", written)
+    if written.lstrip("(").startswith(("+", "00")):
+        import phonenumbers
+
+        with suppress(phonenumbers.NumberParseException):
+            digits = str(phonenumbers.parse("+" + digits.lstrip("0")).national_number)
+    is_dummy = (
+        _DUMMY_DIGITS.fullmatch(digits) or len(set(digits[-7:])) == 1 or _ROUNDED.search(cell)
+    )
+    return "" if is_dummy or len(digits) < 5 else digits.lstrip("0")
 
 
 def number(cell: str) -> float | None:
@@ -77,11 +116,20 @@ def number(cell: str) -> float | None:
 
 
 def date(cell: str) -> str:
-    """A date as six digits. Cells differ on the order of day and month, so the lower is first."""
+    """Eight digits, the year first. `EITHER_WAY` follows if day and month may be swapped."""
+    order = ""
     if found := _NUMERIC_DATE.fullmatch(cell.strip()) or _PACKED_DATE.fullmatch(cell.strip()):
-        year, *rest = found.groups() if len(found[1]) == 4 else found.groups()[::-1]
+        year, month, day = found.groups()
+        if len(year) < 4:
+            year, day = day, year
+            if int(month) > 12:
+                month, day = day, month
+            elif int(day) <= 12:
+                order = EITHER_WAY
     elif found := _WORDED_DATE.fullmatch(text(cell)):
-        year, rest = found[4], [found[1] or found[3] or "0", str(_MONTHS.index(found[2]) + 1)]
+        year, month, day = found[4], str(_MONTHS.index(found[2]) + 1), found[1] or found[3] or "0"
     else:
         return ""
-    return "".join(f"{part:02}" for part in (int(year) % 100, *sorted(map(int, rest))))
+    century = 0 if len(year) > 2 else 2000 if int(year) < _FIRST_OF_LAST_CENTURY else 1900
+    digits = f"{century + int(year):04}{int(month):02}{int(day):02}"
+    return "" if digits in _EPOCHS else digits + order

@@ -14,7 +14,8 @@ Terms = Callable[[str], Iterable[str]]
 
 # Frequencies count as if the table had this many more rows. In a table of three, the words
 # that two rows share would otherwise be the commonest, and weigh least.
-UNSEEN_ROWS = 100
+UNSEEN_TEXTS = 100
+_SHORTEST = 20
 _CELLS_AT_ONCE = 4_000_000
 # For fewer pairs than this, SciPy's overhead outweighs its speed.
 _FEW = 24
@@ -35,15 +36,20 @@ def word_grams(text: str) -> list[str]:
 class TfIdfVectors:
     """One unit vector for each text, in which rare terms weigh most."""
 
-    def __init__(self, texts: Sequence[str], terms: Terms) -> None:
+    def __init__(self, texts: Sequence[str], terms: Terms, *, favour_short: bool = False) -> None:
+        """With `favour_short`, a term also weighs the more, the shorter the texts that hold it."""
         vocabulary: defaultdict[str, int] = defaultdict(count().__next__)
         columns, starts = array("i"), array("i", [0])
         for text in texts:
             columns.extend(sorted({vocabulary[term] for term in terms(text)}))
             starts.append(len(columns))
         self._terms, self._starts = np.array(columns), np.array(starts)
-        rarity = np.log((len(texts) + UNSEEN_ROWS) / np.bincount(self._terms))[self._terms]
+        rarity = np.log((len(texts) + UNSEEN_TEXTS) / np.bincount(self._terms))[self._terms]
         rows = np.repeat(np.arange(len(texts)), np.diff(self._starts))
+        if favour_short:
+            short = 1 / np.maximum(np.diff(self._starts), _SHORTEST)
+            among_holders = np.bincount(self._terms, short[rows]) + np.median(short)
+            rarity *= (among_holders / (np.bincount(self._terms) + 2))[self._terms]
         self._lengths = np.sqrt(np.bincount(rows, rarity**2, len(texts)))
         self._weights = rarity / self._lengths[rows]
         self.matrix = csr_array(
@@ -69,6 +75,7 @@ class TfIdfVectors:
 
     def variety(self, groups: Indexes, texts: Indexes, count: int) -> Floats:
         """How many unlike texts each group holds: 1 if all are alike, and their number if none."""
+        groups, texts = groups[texts > 0], texts[texts > 0]
         holds = csr_array((np.ones(len(texts)), (groups, texts)), shape=(count, len(self._lengths)))
         holds.data[:] = 1
         total = holds @ self.matrix

@@ -1,110 +1,168 @@
-"""Learning what each comparison is worth from the table itself, by expectation-maximisation."""
+"""What each grade of a comparison is worth: Fellegi and Sunter's m and u, and one for relatives."""
 
-from collections.abc import Sequence
+from typing import NamedTuple
 
 import numpy as np
 from scipy.optimize import isotonic_regression
-from scipy.special import expit
 
-from sameas.matching.records.arrays import Flags, Floats
-from sameas.matching.records.priors import LIKENESS, Nature, Prior
-from sameas.matching.records.rivals import Rivalry
+from sameas.matching.records.arrays import Floats, Indexes, IndexPairs
+from sameas.matching.records.comparison import STEPS, UNKNOWN, Comparison, Graded
+from sameas.matching.records.priors import PERSONAL_NAME, NameGrade, Nature
 
-# The prior always keeps a say: no table can tell namesakes from people who have all moved house.
-_MOST_SAY = 0.8
-_DUPLICATES_FOR_HALF_SAY = 30
-_ROUNDS = 15
-
-
-class Curve:
-    """The monotonic curve from likeness to weight: a blend of the prior and what fits the table."""
-
-    def __init__(self, prior: Sequence[float]) -> None:
-        self._prior = np.array(prior)
-        self._fitted = np.array(prior)
-        self.weights: Floats = np.array(prior)
-
-    def __call__(self, likeness: Floats) -> Floats:
-        """The weight of each likeness. One that is unknown weighs nothing."""
-        return np.where(np.isnan(likeness), 0.0, np.interp(likeness, LIKENESS, self.weights))
-
-    def refit(self, likeness: Floats, chances: Floats, offset: Floats | float) -> None:
-        """Take one step towards weights that, added to `offset`, give these chances."""
-        steps = _Steps(likeness)
-        predicted = expit(offset + np.interp(likeness, LIKENESS, self._fitted))
-        self._fitted += steps.log_odds(chances) - steps.log_odds(predicted)
-        say = _MOST_SAY * chances.sum() / (chances.sum() + _DUPLICATES_FOR_HALF_SAY)
-        blend = (1 - say) * self._prior + say * self._fitted
-        # More alike is never worse.
-        self.weights = isotonic_regression(blend, weights=np.sqrt(steps.pairs + 1)).x
+_PRIOR_PAIRS = 30
+"""How many pairs of the table it takes to have as much say as the prior."""
+_ODD_PAIRS = 2
+"""So many pairs of each grade teach nothing, or a small table's odd pair would vouch for itself."""
+_RAREST = 1e-3
+"""No grade is learned to be rarer than this, so that no one cell is ever proof."""
+_FLUKES = 5
+_FEW_THINGS = 20
+_UNSEEN_HOLDERS = 0.5
+_VARIES = 0.15
+_GIVEN_NAMES_GO_WRONG = 4
+_USUAL_SHARE = 0.08
 
 
-class _Steps:
-    """Pairs, each shared between the two steps of likeness on either side of it."""
+class Worth(NamedTuple):
+    """How many times likelier an agreement is within one thing, in logarithms."""
 
-    def __init__(self, likeness: Floats) -> None:
-        position = likeness * (len(LIKENESS) - 1)
-        self._below = np.minimum(position.astype(np.intp), len(LIKENESS) - 2)
-        self._share_above = position - self._below
-        self.pairs = self._tally(np.ones_like(likeness))
-
-    def log_odds(self, chances: Floats) -> Floats:
-        same = self._tally(chances)
-        return np.log((same + 1) / (self.pairs - same + 1))
-
-    def _tally(self, counts: Floats) -> Floats:
-        above = counts * self._share_above
-        tally = np.zeros(len(LIKENESS))
-        tally += np.bincount(self._below, counts - above, len(tally))
-        tally += np.bincount(self._below + 1, above, len(tally))
-        return tally
+    not_unrelated: Floats
+    not_related: Floats
 
 
-class ComparisonWeights:
-    """Arrays of likeness and of weight have a row for each comparison, the name's first."""
+class Tally(NamedTuple):
+    """How many pairs of each class reach each grade."""
 
-    def __init__(self, priors: Sequence[Prior]) -> None:
-        self.curves = [Curve(prior.weights) for prior in priors]
-        self._of = {
-            nature: [at for at, prior in enumerate(priors) if prior.nature is nature]
-            for nature in Nature
-        }
-
-    def __call__(self, likeness: Floats) -> Floats:
-        weights = np.array([curve(row) for curve, row in zip(self.curves, likeness, strict=True)])
-        for nature, count_once in ((Nature.CONTACT, _strongest_each_way), (Nature.AXIS, _lowest)):
-            if len(related := self._of[nature]) > 1:
-                weights[related] = count_once(weights[related])
-        return weights
-
-    def learn(self, likeness: Floats, rivalry: Rivalry, teaching: Flags) -> Floats:
-        """Fit the weights to the `teaching` pairs, and return what rivals add to each pair."""
-        for _ in range(_ROUNDS):
-            weights = self(likeness)
-            chances = rivalry.chances(weights.sum(axis=0))
-            self._refit(likeness[:, teaching], weights[:, teaching], chances[teaching])
-        return rivalry.weights(self(likeness).sum(axis=0))
-
-    def _refit(self, likeness: Floats, weights: Floats, chances: Floats) -> None:
-        """The name's curve holds the odds of a pair, and each other one a likelihood ratio."""
-        vetoes = self._of[Nature.VETO]
-        self.curves[0].refit(likeness[0], chances, weights[vetoes].sum(axis=0))
-        for at in range(1, len(likeness)):
-            if at not in vetoes:
-                known = ~np.isnan(likeness[at])
-                overall = _log_odds_overall(chances[known])
-                self.curves[at].refit(likeness[at, known], chances[known], overall)
+    same: Floats
+    related: Floats
+    unrelated: Floats
 
 
-def _log_odds_overall(chances: Floats) -> float:
-    return np.log((chances.sum() + 1) / ((1 - chances).sum() + 1))
+class Weights:
+    def __init__(self, comparison: Comparison) -> None:
+        self.comparison, self.nature = comparison, comparison.scale.nature
+        self._prior = Tally(*np.array([grade[1:] for grade in comparison.scale.grades]).T)
+        self.same, self.related, self.unrelated = self._prior
+
+    @property
+    def varies(self) -> bool:
+        """Whether the rows of one thing often differ in it."""
+        return Nature.LOOSE in self.nature and self.same[:2].sum() > _VARIES
+
+    def __call__(self, values: IndexPairs, graded: Graded) -> Worth:
+        not_related = self._log_ratio(self.related)[graded.steps]
+        if Nature.OBJECTION in self.nature:
+            not_related = np.minimum(not_related, 0)
+        return Worth(self._not_unrelated(values, graded, not_related), not_related)
+
+    def tally(self, steps: Indexes, counts: Floats) -> Floats:
+        """The counts by grade. A pair between two grades is shared between them."""
+        last = self.comparison.equal
+        by_step = np.bincount(steps - UNKNOWN, counts, last * STEPS + 2)[1:]
+        distances = np.arange(last * STEPS + 1) / STEPS - np.arange(last + 1)[:, None]
+        return (np.maximum(1 - np.abs(distances), 0) * by_step).sum(axis=1)
+
+    def refit(self, tally: Tally) -> None:
+        """The maximisation step."""
+        prior = self._prior
+        self.same, related = _blend(tally.same, prior.same), _blend(tally.related, prior.related)
+        if Nature.TELLING in self.nature:
+            favours_one = prior.same > prior.related
+            self.related = np.where(favours_one, np.minimum(related, prior.related), related)
+        else:
+            self.related = self._monotonic(related, np.sqrt(tally.same + tally.related + 1))
+
+    def _not_unrelated(self, values: IndexPairs, graded: Graded, not_related: Floats) -> Floats:
+        """A second look at the name says as much against either alternative."""
+        return not_related
+
+    def _log_ratio(self, other: Floats | float) -> Floats:
+        """For each step, with one more at the end, which is that of `UNKNOWN`."""
+        steps, grades = np.arange(self.comparison.equal * STEPS + 1), np.arange(len(self.same))
+        return np.append(np.interp(steps / STEPS, grades, np.log(self.same / other)), 0.0)
+
+    def _monotonic(self, other: Floats, pairs: Floats) -> Floats:
+        """The nearest to `other` against which more alike is never worse."""
+        return self.same / np.exp(isotonic_regression(np.log(self.same / other), weights=pairs).x)
 
 
-def _strongest_each_way(weights: Floats) -> Floats:
-    rows = np.arange(len(weights))[:, None]
-    strongest_for = (rows == weights.argmax(0)) & (weights > 0)
-    return np.where(strongest_for, weights, np.minimum(_lowest(weights), 0))
+class FieldWeights(Weights):
+    _chance: Floats | None = None
+    """For each value, the chance that an unrelated thing has it."""
+
+    def count_holders(self, things: Indexes) -> None:
+        """The term-frequency adjustment. A value is as common as the things that hold it."""
+        codes = self.comparison.codes
+        holders = np.bincount(
+            np.unique(codes << 32 | things) >> 32, minlength=len(self.comparison.values)
+        )
+        count = holders[1:].sum()
+        unseen = 1 / (1 / self.unrelated[-1] + max(count - _FEW_THINGS, 0) / _UNSEEN_HOLDERS)
+        self._chance = np.maximum(holders - 2, 0) / (count + _FEW_THINGS) + unseen
+
+    def refit(self, tally: Tally) -> None:
+        super().refit(tally)
+        pairs = tally.unrelated.sum() + 1
+        shrunk = (tally.unrelated + _FLUKES) / (pairs + _FLUKES / self._prior.unrelated)
+        found = np.maximum(shrunk, (tally.unrelated - _FLUKES) / pairs)
+        self.unrelated = self._monotonic(found, tally.same + 1)
+        if Nature.HALF_SHARED in self.nature:
+            self.related = (self.same + self.unrelated) / 2
+
+    def _not_unrelated(self, values: IndexPairs, graded: Graded, not_related: Floats) -> Floats:
+        weights = self._log_ratio(self.unrelated)[graded.steps]
+        if self._chance is None:
+            return weights
+        # A near miss never counts for more than agreeing on the commoner value would.
+        if_equal = np.log(self.same[-1] / np.maximum(*values.through(self._chance)))
+        is_equal = graded.steps == self.comparison.equal * STEPS
+        return np.where(is_equal, if_equal, np.minimum(weights, np.maximum(if_equal, 0)))
 
 
-def _lowest(weights: Floats) -> Floats:
-    return np.where(np.arange(len(weights))[:, None] == weights.argmin(0), weights, 0.0)
+class NameWeights(Weights):
+    prior_odds = 1.0
+    """Of any two rows."""
+    namesakes = 0.0
+    """The odds that two rows with nothing but an equal, rare name are two things."""
+
+    @property
+    def floor(self) -> float:
+        """The least share of unrelated pairs that agree on a name, however rare its words are."""
+        return self.prior_odds * self.same.max() * self.namesakes
+
+
+class ShortNameWeights(NameWeights):
+    def refit(self, tally: Tally) -> None:
+        super().refit(tally)
+        if self.comparison.scale is PERSONAL_NAME:
+            # Many twins look just like duplicates whose given names are wrong. So those may be
+            # taken to go wrong only as far as surnames do, which no relative explains.
+            presumed, self.related = self._prior.same, self._prior.related
+            excess = max(self.same[NameGrade.RENAMED] - presumed[NameGrade.RENAMED], 0)
+            unlike = [NameGrade.DIFFERENT, NameGrade.SIBLING]
+            most = presumed[unlike] + _GIVEN_NAMES_GO_WRONG * excess
+            self.same[unlike] = np.minimum(self.same[unlike], most)
+
+    def _not_unrelated(self, values: IndexPairs, graded: Graded, not_related: Floats) -> Floats:
+        return self._log_ratio(1)[graded.steps] - np.log(graded.shares + self.floor)
+
+
+class LongNameWeights(NameWeights):
+    """Its scale holds the odds of a pair among its neighbours, which are all its relatives."""
+
+    def refit(self, tally: Tally) -> None:
+        """Where duplicates have all but equal names, a fair likeness is not enough."""
+        if Nature.TELLING in self.nature:
+            return
+        share = np.minimum((tally.same + 0.5) / (_USUAL_SHARE * tally.same.sum() + 0.5), 1)
+        self.same = self._prior.same * np.maximum.accumulate(share)
+
+    def _not_unrelated(self, values: IndexPairs, graded: Graded, not_related: Floats) -> Floats:
+        # Only a pair that is far less alike than neighbours are is likelier to be unrelated.
+        return 1.3 * not_related + 3 - np.log(self.prior_odds)
+
+
+def _blend(tally: Floats, prior: Floats) -> Floats:
+    tally = np.maximum(tally - _ODD_PAIRS, 0)
+    blend = (tally + _PRIOR_PAIRS * prior) / (tally.sum() + _PRIOR_PAIRS)
+    return np.maximum(blend, np.minimum(prior, _RAREST))

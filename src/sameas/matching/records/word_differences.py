@@ -11,12 +11,8 @@ _SHORT = 4
 _DIGITS = re.compile(r"\d+")
 
 
-def each_has_its_own(left: str, right: str) -> bool:
-    """As "Anna Roe" and "Mary Roe" do. "A. Roe", "Ana Roe" and "Anna B. Roe" go with the first."""
-    return has_its_own(left, right) and has_its_own(right, left)
-
-
 def has_its_own(text: str, other: str) -> bool:
+    """As "Anna Roe" has beside "Mary Roe", but not beside "A. Roe", "Ana Roe" or "Anna B. Roe"."""
     ours, theirs = text.split(), other.split()
     unpaired = [word for word in theirs if word not in ours]
     return any(word not in theirs and not _is_among(word, unpaired) for word in ours)

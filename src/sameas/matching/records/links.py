@@ -1,0 +1,46 @@
+"""Scored pairs of groups, with the terms that each score adds up from."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import numpy as np
+
+from sameas.ledger.entries import Reason
+from sameas.matching.records.arrays import Floats, Indexes, IndexPairs
+from sameas.matching.records.comparison import UNKNOWN
+from sameas.matching.records.groups import Compared
+from sameas.matching.records.model import RecordModel
+
+
+class Links(NamedTuple):
+    rows: IndexPairs
+    """A pair of groups stands as the pair of its rows that agrees best."""
+    log_odds: Floats
+    rivals: Floats
+    """The part of the log-odds that other groups account for."""
+    weights: Floats
+    steps: Indexes
+    """These two have a row for each link, and a column for each comparison."""
+
+    @staticmethod
+    def of(rows: IndexPairs, compared: Compared, rivals: Floats) -> "Links":
+        found, steps = compared
+        return Links(rows, found.log_odds + rivals, rivals, found.weights.T, steps.T)
+
+    @staticmethod
+    def joined(*parts: "Links") -> "Links":
+        rows, *others = zip(*parts, strict=True)
+        return Links(IndexPairs.joined(rows), *map(np.concatenate, others))
+
+    def reasons(self, at: int, model: RecordModel) -> Iterator[Reason]:
+        weights, rivals = self.weights[at].tolist(), float(self.rivals[at])
+        prior = float(self.log_odds[at]) - rivals - sum(weights)
+        yield Reason("prior", "two such rows, before they are compared", round(prior, 3))
+        for its, weight, step in zip(model.weights, weights, self.steps[at].tolist(), strict=True):
+            if round(weight, 3):
+                label = its.comparison.label
+                why = "not comparable" if step == UNKNOWN else its.comparison.in_words(step)
+                yield Reason(label, f"{label}: {why}", round(weight, 3))
+        if round(rivals, 3):
+            why = "no other row fits as well" if rivals > 0 else "other rows fit too"
+            yield Reason("rivals", why, round(rivals, 3))
