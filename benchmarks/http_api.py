@@ -4,11 +4,14 @@
 
 STORE holds the `multihop` articles, as `benchmarks.search` makes it. A copy of it is served by the
 real command, with a token. Requests leave on schedule, and each one's time counts from when it was
-due, so a server that falls behind cannot hide it. The client shares the machine.
+due, so a server that falls behind cannot hide it. The client shares the machine. No query is sent
+twice: the set's questions are shuffled among sentences of its articles that are about as long.
 """
 
 import argparse
 import json
+import random
+import re
 import shutil
 import signal
 import subprocess
@@ -37,12 +40,25 @@ WORD = "quillbase"
 """Only the new articles have it."""
 
 
+def articles() -> list[Path]:
+    return sorted(path for path in (DATA / "corpus").rglob("*") if path.is_file())
+
+
+def queries() -> list[str]:
+    lines = (DATA / "queries.jsonl").read_text().splitlines()
+    sentences = {s for file in articles() for s in re.split(r"(?<=\.) |\n", file.read_text())}
+    long = sorted(sentence for sentence in sentences if 35 <= len(sentence.split()) <= 70)
+    random.Random(0).shuffle(long)
+    first = [*(json.loads(line)["query"] for line in lines), *long[:1300]]
+    random.Random(0).shuffle(first)
+    return first + long[1300:]
+
+
 class Client:
     def __init__(self, server: subprocess.Popen, address: str, token: str) -> None:
         self.server, self.address = psutil.Process(server.pid), address
         self.headers, self.local = {"Authorization": f"Bearer {token}"}, threading.local()
-        lines = (DATA / "queries.jsonl").read_text().splitlines()
-        self.queries = [json.loads(line)["query"] for line in lines]
+        self.queries = iter(queries())
 
     def search(self, query: str) -> bool:
         """Whether passages came back."""
@@ -58,15 +74,15 @@ class Client:
             return False
 
     def load(self, title: str, rate: float, goes_on: Callable[[float], bool]) -> None:
-        def timed(number: int) -> tuple[float, bool]:
-            answered = self.search(self.queries[number % len(self.queries)])
+        def timed(number: int, query: str) -> tuple[float, bool]:
+            answered = self.search(query)
             return 1000 * (time.perf_counter() - started - number / rate), answered
 
         started, cpu, sent = time.perf_counter(), self.cpu_seconds(), []
         with ThreadPoolExecutor(CONNECTIONS) as pool:
             while goes_on(len(sent) / rate):
                 time.sleep(max(0, started + len(sent) / rate - time.perf_counter()))
-                sent.append(pool.submit(timed, len(sent)))
+                sent.append(pool.submit(timed, len(sent), next(self.queries)))
         seconds, cpu = time.perf_counter() - started, self.cpu_seconds() - cpu
         times, answered = zip(*(each.result() for each in sent), strict=True)
         print(
@@ -95,9 +111,7 @@ def serving(store: Path) -> Generator[Client]:
 
 def write_new_articles(folder: Path) -> None:
     folder.mkdir()
-    for file in sorted(path for path in (DATA / "corpus").rglob("*") if path.is_file())[
-        :NEW_ARTICLES
-    ]:
+    for file in articles()[:NEW_ARTICLES]:
         (folder / file.name).write_text(f"{file.read_text()}\n\nFiled under {WORD}.\n")
 
 

@@ -48,6 +48,7 @@ def test_an_assistant_finds_entities_and_reads_documents_under_a_filter(store):
     only_a = {"filter": {"path": "a.md"}}
     assert read("entities", text="zoo")["entities"][0]["name"] == "ZooKeeper"
     assert read("entities", text="zoo", **only_a)["entities"] == []
+    assert read("search", query="coffee", **only_a)["passages"] == []
     assert read("lookup", name="North")["suggestions"][0]["name"] == "Northwind"
     assert read("lookup", name="North", **only_a) == {"entity": None}
     assert [each["id"] for each in read("documents", **only_a)["documents"]] == ["docs/a.md"]

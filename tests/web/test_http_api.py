@@ -72,6 +72,7 @@ def test_a_route_answers_as_the_library_does(tmp_path, new_store):
 @pytest.mark.parametrize(
     ("route", "arguments", "field"),
     [
+        ("search", {"query": "Halden coffee"}, "passages"),
         ("entities", {}, "entities"),
         ("documents", {}, "documents"),
         ("show", {"entity": "Halden"}, "relations"),
@@ -103,6 +104,7 @@ def test_the_feed_is_followed_by_its_cursor(team, store):
 @pytest.mark.parametrize(
     ("route", "arguments"),
     [
+        ("search", {"query": "coffee merger"}),
         ("show", {"entity": "Halden"}),
         ("neighbours", {"entity": "Halden"}),
         ("entities", {"text": "night"}),
@@ -196,8 +198,11 @@ def test_every_route_refuses_a_missing_or_wrong_token_and_every_write_a_readers(
         ("GET", "search", None, 400, "missing required field `query`"),
         ("GET", "search?query=a&limit=1001", None, 400, "<= 1000"),
         ("GET", "search?query=a&wehre=a=b", None, 400, "unknown field `wehre`"),
+        ("GET", "search?query=a&where=b", None, 400, "KEY=VALUE"),
+        ("GET", "search?query=a&since=soon", None, 400, "soon"),
         ("GET", "changes?where=a=b", None, 400, "unknown field `where`"),
         ("POST", "search?where=a=b", b'{"query": "a"}', 400, "none in the URL"),
+        ("POST", "search", b'{"query": "a", "filter": {"paths": "x"}}', 400, "`paths`"),
         ("POST", "search", b'{"query": "\xff"}', 400, "not JSON"),
         ("POST", "search", b"[" * 100_000, 400, "not JSON"),
         ("POST", "search", b'{"query": "%s"}' % (b"a" * 10_001), 400, "length <= 10000"),

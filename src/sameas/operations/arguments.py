@@ -9,9 +9,9 @@ from typing import Annotated, Any, NamedTuple, Union, get_args, get_origin
 
 from msgspec import Meta
 
+from sameas.api.search import LONGEST_QUERY
 from sameas.core.evidence import Name
 
-LONGEST_TEXT = 10_000
 MOST_ITEMS = 1000
 
 # Another `floor` would have the stored questions made anew, for everybody.
@@ -58,7 +58,7 @@ def _as_json(name: str, annotation: Any) -> Any:
     if origin in (Iterable, Sequence, list):
         return Annotated[list[_as_json(name, members[0])], Meta(max_length=MOST_ITEMS)]
     if annotation is str:
-        return Annotated[str, Meta(max_length=LONGEST_TEXT)]
+        return Annotated[str, Meta(max_length=LONGEST_QUERY)]
     if annotation in (int, float):
         least, most = _RANGES.get(name, (0, 10**9))
         return Annotated[annotation, Meta(ge=least, le=most)]
