@@ -27,7 +27,7 @@ def regress(
     start, wanted = np.array(offsets), np.array(targets)
 
     def loss(weights: _Vector) -> tuple[float, _Vector]:
-        odds: _Vector = start + terms @ weights
+        odds = start + np.asarray(terms @ weights, np.float64)
         misfit = np.logaddexp(0, odds).sum() - wanted @ odds
         slope: _Vector = terms.T @ (expit(odds) - wanted)
         return float(misfit + weights @ weights / 2), slope + weights
