@@ -21,7 +21,7 @@ from tempfile import TemporaryDirectory
 from unittest.mock import patch
 
 import sameas
-from benchmarks.labelled_sets import LabelledSet, Score, options_for, set_names
+from benchmarks.labelled_sets import SHARED, LabelledSet, Score, options_for, set_names
 from sameas.api.review.question_index import QuestionIndex
 from sameas.api.review.questions import AT_A_TIME, Question, next_questions, still_open
 from sameas.core.scope import BY_ID, key_of
@@ -71,20 +71,23 @@ class Reviewer:
         self, data: LabelledSet, store: sameas.Store, rows: list[dict], ask: Asker
     ) -> None:
         self._data, self._store, self._rows, self._ask = data, store, rows, ask
-        self._labels, self._asked = Labels(data, rows), 0
+        self._gold, self._labels, self._asked = data.labels(), Labels(data, rows), 0
 
     def answer_up_to(self, total: int) -> Score:
         while self._asked < total and (questions := self._ask()[: total - self._asked]):
             for question in questions:
-                sides = (question.left, question.right)
-                left, right = (
-                    self._labels.of(side.id, side.name if question.joined else None)
-                    for side in sides
-                )
+                left, right = self._truth(question)
                 self._asked += 1
                 with suppress(sameas.SameasError):  # An earlier one of the five has settled it.
                     self._store.answer(question, "same" if left == right else "apart")
         return self.score()
+
+    def _truth(self, question: Question) -> list[str]:
+        """A question about a join shows just its two rows or names."""
+        if question.joined and question.rows:
+            return [self._gold[_row_id(row.scope)] for row in question.rows]
+        sides = question.left, question.right
+        return [self._labels.of(side.id, side.name if question.joined else None) for side in sides]
 
     def score_after_learning(self) -> Score:
         """The lesson is taken back, so that the curve can go on without it."""
@@ -103,12 +106,17 @@ class Reviewer:
             types = canonical_types({row["type"] for row in self._rows}, default_schema())
             keys = ((r["doc"], " ".join(r["name"].split()), types[r["type"]]) for r in self._rows)
         else:
-            found = {key_of(m.document): m for m in mentions}
-            keys = (f"{BY_ID}{row['id']}" for row in self._rows)
+            found = {_row_id(m.document): m for m in mentions}
+            keys = (row["id"] for row in self._rows)
         ids = (found[key].entity_id for key in keys)
         rows = [row | {"entity_id": id} for row, id in zip(self._rows, ids, strict=True)]
         self._labels = Labels(self._data, rows)
         return self._data.score({row["id"]: row["entity_id"] for row in rows})
+
+
+def _row_id(document: str) -> str:
+    """With `unique_within`, a row's key has its source before its id."""
+    return key_of(document).removeprefix(BY_ID).rpartition("/")[2]
 
 
 def curves(name: str, fits: Path, rates: Sequence[float]) -> dict[str, list[Score]]:
@@ -234,7 +242,10 @@ def main() -> None:
     if options.latency:
         return latency(options.latency)
 
-    names = [name for name in set_names() if name.startswith(tuple(options.sets))]
+    named = (name for name in options.sets if (SHARED / "data" / name / "gold.jsonl").exists())
+    names = sorted(
+        {*named, *(name for name in set_names() if name.startswith(tuple(options.sets)))}
+    )
     if mentions := [name for name in names if name.startswith("mentions/")]:
         with TemporaryDirectory() as scratch:
             report_names(mentions, options.fits or Path(scratch), options.plot)

@@ -10,13 +10,16 @@ from sameas.api.review.cards import cards
 from sameas.api.review.questions import Question
 from sameas.api.review.row_import import Imported, importing, rows_of, try_rows
 from sameas.core.errors import SameasError
-from sameas.ledger.entries import Rename, Signature, Verdict, Wish
+from sameas.core.evidence import Name
+from sameas.graph.model import Entity
+from sameas.ledger.entries import Join, Rename, Signature, Verdict, Wish
 from sameas.pipeline.find import around, find_entity, names_spelled
 from sameas.pipeline.run import current
 from sameas.pipeline.verdicts import append_verdicts, sign
 from sameas.sources.outputs import FOREIGN, OutputFile, Outputs
 from sameas.sources.table.formats import Table, check_writable, read_table, write_table
 from sameas.store.database import Database
+from sameas.store.graph import MEMBERS
 from sameas.store.ledger import load_verdicts
 
 _REPLIES = {reply.value: reply for reply in Reply} | {
@@ -81,7 +84,7 @@ def _lines(tx: Connection, row: dict[str, str], signed: Signature) -> Sequence[V
     left, right = (find_entity(tx, row[f"{side}_id"]) for side in ("left", "right"))
     names = left.first_name, right.first_name
     if left == right:
-        names = names_spelled(tx, left, row["left"])[0], names_spelled(tx, left, row["right"])[0]
+        names = _within(tx, left, row["left"], row["right"])
     joined = row["left_id"] == row["right_id"]
     score, cosine = (_number(row[column]) for column in ("score", "cosine"))
     question = Question(left.ref, right.ref, score, (), names, cosine, joined)
@@ -98,6 +101,20 @@ def _lines(tx: Connection, row: dict[str, str], signed: Signature) -> Sequence[V
             else name
         )
     return reply_lines(tx, question, reply, name, signed)
+
+
+def _within(tx: Connection, entity: Entity, left: str, right: str) -> tuple[Name, Name]:
+    """Two names of one entity. Of rows that are spelled alike, those of the weakest join."""
+    pins = (member.pin for member in MEMBERS.where(tx, "entity_id", [entity.id]))
+    joins = [
+        (pin.score, pin.through, pin.name)
+        for pin in pins
+        if isinstance(pin, Join) and pin.score and pin.name.scope
+        if (pin.through.spelling, pin.name.spelling) == (left, right)
+    ]
+    if joins:
+        return min(joins)[1:]
+    return names_spelled(tx, entity, left)[0], names_spelled(tx, entity, right)[0]
 
 
 def _loss(store: Database, file: Path) -> str | None:

@@ -13,6 +13,8 @@ from sameas.matching.learning.differences import difference
 SURE = 0.75
 """The corrected chance from which a pair is joined."""
 NAMES = "names"
+JOINED = "any pair that is joined"
+"""The term of a question about a join that stands."""
 FOR, AGAINST = " in favour", " against"
 _SUREST = 0.999
 _STRONG_REASON = 3
@@ -62,8 +64,9 @@ class WeighedPair:
         """Answers are about pairs in doubt, so what they say of those as a class skips the rest."""
         shape, words = difference(left.spelling, right.spelling)
         types = " and ".join(sorted({name.type or "untyped" for name in (left, right)}))
-        classes = ("any pair in doubt", shape, f"of type {types}") if doubted else ()
-        general = dict(terms) | dict.fromkeys(classes, 1.0)
+        general = dict(terms)
+        if doubted and JOINED not in general:
+            general |= dict.fromkeys(("any pair in doubt", shape, f"of type {types}"), 1.0)
         return cls(left, right, odds, shape, general, {w: 1 / sqrt(len(words)) for w in words})
 
 
@@ -77,7 +80,8 @@ class Corrector:
         return logistic(pair.odds + sum(weight for _, weight in self._effects(pair)))
 
     def is_sure(self, pair: WeighedPair) -> bool:
-        return pair.kind in self._confirmed and self.chance(pair) >= SURE
+        is_open = JOINED not in pair.general
+        return is_open and pair.kind in self._confirmed and self.chance(pair) >= SURE
 
     def reasons(self, pair: WeighedPair) -> list[Reason]:
         """Lines whose weights add up to what the correction adds."""

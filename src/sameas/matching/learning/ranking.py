@@ -34,7 +34,7 @@ def reranked(
 
         def corrected(candidate: Candidate) -> Candidate:
             subject = subject_of(candidate.left, candidate.right)
-            if subject not in models or candidate.joined:
+            if subject not in models or (candidate.joined and not candidate.terms):
                 return candidate
             return _corrected(candidate, models[subject], len(examples[subject]))
 
@@ -47,9 +47,10 @@ def _corrected(candidate: Candidate, model: Corrector, answers: int) -> Candidat
     chance, reasons = model.chance(pair), candidate.reasons
     if abs(chance - was) >= _WORTH_SAYING:
         reasons += (f"the answers so far make a yes {'more' if chance > was else 'less'} likely",)
-    # Of a pair that `learn` is about to join, only a no would be news.
+    # Of a pair that is joined, or that `learn` is about to join, only a no would be news.
     settled = (
         answers >= ENOUGH_ANSWERS and candidate.joinable and was < SURE and model.is_sure(pair)
     )
-    priority = candidate.priority / max(was, 1e-3) * (1 - chance if settled else chance)
+    benefit = candidate.priority / max(1 - was if candidate.joined else was, 1e-3)
+    priority = benefit * (1 - chance if settled or candidate.joined else chance)
     return replace(candidate, score=round(chance, 3), reasons=reasons, priority=priority)
