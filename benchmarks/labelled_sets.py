@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 SHARED = Path(os.environ.get("SAMEAS_SHARED", Path(__file__).parents[2] / "shared"))
-FOLDERS = ("mentions", "names", "records")
+FOLDERS = ("mentions", "names", "records", "tables")
 
 Row = dict[str, Any]
 Clustering = Mapping[str, object]

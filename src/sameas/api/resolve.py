@@ -25,6 +25,7 @@ def resolve(
     *,
     out: str | Path | None = None,
     golden: str | Path | None = None,
+    report: str | Path | None = None,
     documents: Any = None,
     columns: Named | None = None,
     match_on: Iterable[str] = (),
@@ -39,13 +40,14 @@ def resolve(
 
     `columns` maps a role, such as "name" or "id", to the table's own heading for it.
     A name may have several, in order. If it has none, it is found.
+    `report` names an HTML file for a picture of the model that matched the rows.
     `documents` holds the text that mentions come from: a table of `id` and `text`, or a dict.
     """
     path = _path(rows)
     named = dict(columns or {})
     table = _table_with(rows, named.get("name", ()), encoding, sheet)
     outputs = Outputs(store, overwrite, inputs=[*filter(None, [_path(documents)])])
-    files = TableOutputs(outputs, table, path, out, golden)
+    files = TableOutputs(outputs, table, path, out, golden, report)
     texts = _texts(documents, encoding)
     request = TableRequest(table, named, match_on, ignore, unique_within, texts)
     return apply(store, TableSource(rows, path, request, files), options)

@@ -18,6 +18,7 @@ Option = partial(typer.Option, rich_help_panel="A table in a file")
 class TableOptions(TypedDict, total=False):
     out: options.Out
     golden: Annotated[Path, Option(help="Write one record for each entity.")]
+    report: Annotated[Path, Option(metavar="FILE.html", help="Write a picture of the model.")]
     documents: Annotated[Path, Option(help="A table of `id` and `text` that mentions come from.")]
     match_on: Annotated[list[str], Option(metavar="COLUMNS", help="Match on these and the name.")]
     ignore: Annotated[list[str], Option(metavar="COLUMNS", help="Give these no weight.")]
@@ -63,3 +64,5 @@ def resolve(
     say(f"Wrote the rows to {out}." if out else "Pass -o FILE to get the rows with their ids.")
     if golden:
         say(f"Wrote the golden records to {golden}; {result.conflicts:,} list conflicts.")
+    if report := given.get("report"):
+        say(f"Wrote the report to {report}.")

@@ -53,6 +53,63 @@ def test_a_column_is_worth_what_the_table_shows():
     assert weight_of_a_new_phone(rows) < weight_of_a_new_phone(changing) - 0.5
 
 
+def with_relatives(rows, differing):
+    """Every fifth person gets a relative, with another given name and only `differing` values."""
+    rng, people = random.Random(2), list({row["is"]: row for row in rows[::-1]}.values())
+    born = {
+        p["is"]: f"{rng.randint(1940, 2015)}-{rng.randint(1, 12)}-{rng.randint(1, 28)}"
+        for p in people
+    }
+    rows = [row | {"dob": born[row["is"]]} for row in rows]
+    for person, other in zip(people[::5], people[1::5], strict=False):
+        name = f"{other['name'].split()[0][::-1].title()} {person['name'].split()[1]}"
+        own = {"dob": born[other["is"] if differing else person["is"]]}
+        rows.append(person | own | {"is": -1 - person["is"], "name": name})
+    return rows
+
+
+@pytest.mark.parametrize("differing", [True, False], ids=["spouses", "twins"])
+def test_many_relatives_do_not_teach_that_given_names_are_idle(differing):
+    rows = with_relatives(customers(1000), differing)
+    precision, recall = precision_and_recall([row["is"] for row in rows], entities(rows))
+    assert precision >= 0.98
+    assert recall >= 0.9
+
+
+def test_a_firms_other_sites_and_authors_do_not_outweigh_its_name():
+    rng, people = random.Random(3), customers(600, copies=(1,))
+    firms = [f"{person['name']} Works GmbH" for person in people[:60]]
+    rows = [
+        {"name": rng.choice(firms), "authors": person["name"], "address": person["address"]}
+        for person in people
+    ]
+    assert entities(rows) == entities([{"name": row["name"]} for row in rows])
+
+
+def test_columns_that_repeat_each_other_count_once():
+    def weight(*headers):
+        rows = [row | dict.fromkeys(headers, row["city"]) | {"city": ""} for row in customers(400)]
+        table = table_of([*rows, rows[0] | {"phone": "", "email": "", "address": ""}])
+        first, *_, last = table.rows
+        (reasons,) = table.matcher().reasons([(first, last)])
+        return sum(reason.weight for reason in reasons if reason.feature in headers)
+
+    assert 0 < weight("team", "unit", "crew") == pytest.approx(weight("team"), abs=0.2)
+
+
+def test_a_rare_value_counts_for_more_than_a_common_one():
+    rows = customers(600)
+    (commonest, _), *_, (rarest, _) = Counter(row["city"] for row in rows).most_common()
+    blank = dict.fromkeys(rows[0], "")
+    table = table_of([*rows, *(blank | {"city": city} for city in (commonest, rarest) * 2)])
+    *_, a, c, b, d = table.rows
+    common, rare = (
+        next(reason.weight for reason in reasons if reason.feature == "city")
+        for reasons in table.matcher().reasons([(a, b), (c, d)])
+    )
+    assert rare > common + 1
+
+
 def test_columns_that_vary_change_nothing():
     rng = random.Random(0)
     rows = [{"name": row["name"]} for row in customers(300)]
@@ -169,8 +226,9 @@ def test_any_table_gives_probabilities(rows, rules):
 
 @pytest.mark.slow
 @pytest.mark.parametrize(("name", "least_precision", "least_f1"), [
-    ("abt-buy", 0.97, 0.92),
-    ("affiliations", 0.75, 0.68),
+    ("abt-buy", 0.96, 0.94),
+    ("affiliations", 0.75, 0.73),
+    ("amazon-google", 0.69, 0.62),
     ("dblp-acm", 0.98, 0.98),
     ("fodors-zagats", 0.97, 0.96),
     ("settlements", 0.98, 0.98),

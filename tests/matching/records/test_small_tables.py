@@ -211,6 +211,131 @@ TABLES = {
         a  | Jordan | person | US
         b  | Jordan | place  | US
         c  | Paris  | place  | FR""",
+    "twins, with their parents' phone and e-mail address": """
+        is | name            | born       | address        | phone        | email
+        a  | Freya Lindqvist | 2016-05-02 | 8 Tanner Close | 555-201-0101 | lq@example.org
+        b  | Oskar Lindqvist | 2016-05-02 | 8 Tanner Close | 555-201-0101 | lq@example.org
+        a  | Freya Lindquist | 2016-05-02 | 8 Tanner Cl    | 555-201-0101 | lq@example.org
+        c  | Adaeze Nwosu    | 2015-09-30 | 71 Ferry Road  | 555-777-0199 | nw@example.org
+        d  | Chidi Nwosu     | 2015-09-30 | 71 Ferry Road  | 555-777-0199 | nw@example.org""",
+    "twins with like names, or the surname first": """
+        is | name              | dob        | address
+        a  | Julian Marsh      | 2011-02-17 | 3 Weaver Street
+        b  | Juliana Marsh     | 2011-02-17 | 3 Weaver Street
+        c  | OKAFOR Emeka      | 2009-07-21 | 90 Station Road
+        d  | OKAFOR Ngozi      | 2009-07-21 | 90 Station Road
+        e  | Ana García López  | 2010-12-24 | Calle Mayor 3
+        f  | Luis García López | 2010-12-24 | Calle Mayor 3""",
+    "a married name": """
+        is | name          | dob        | email
+        a  | Laura Pemble  | 1985-04-19 | laura85@example.org
+        a  | Laura Stroud  | 1985-04-19 | laura85@example.org
+        b  | Martin Stroud | 1983-10-22 | mstroud@example.org""",
+    "a couple, or an initial, bridges no two people": """
+        is | name                  | address       | email
+        a  | Henrik Solberg        | 14 Pier Lane  |
+        b  | Astrid Solberg        | 14 Pier Lane  | sol@example.org
+        c  | Henrik and Astrid Solberg | 14 Pier Lane | sol@example.org
+        d  | Jack Tolley           | 6 Quarry Road |
+        e  | Jill Tolley           | 6 Quarry Road |
+        f  | J. Tolley             | 6 Quarry Road |""",
+    "nicknames at one address": """
+        is | name            | address
+        a  | Margaret Oakden | 31 Vine Street
+        a  | Peggy Oakden    | 31 Vine Street
+        b  | William Oakden  | 31 Vine Street
+        b  | Bill Oakden     | 31 Vine St""",
+    "a name in its own script and in Latin letters": """
+        is | name                 | birth date
+        a  | Наталья Кузнецова    | 1981-06-14
+        a  | Natalia Kuznetsova   | 1981-06-14
+        b  | Γιώργος Παπαδάκης    | 1969-03-23
+        b  | Giorgos Papadakis    | 1969-03-23
+        c  | خالد حداد            | 1990-11-15
+        c  | Khaled Haddad        | 1990-11-15""",
+    "a slip in a date or an identifier": """
+        is | name         | dob        | passport
+        a  | Tessa Mulder | 1979-08-23 | NK4820193
+        a  | Tessa Mulder | 1979-08-28 | NK4820193
+        a  | Tessa Mulder | 1979-08-23 | NK4802193
+        b  | Tessa Mulder | 1992-01-14 | BX7719046
+        c  | Ruben Alders | 1966-12-30 | HH1093375""",
+    "day and month, where the cell says which is which": """
+        is | name        | dob
+        a  | Imre Szekely | 1994-02-07
+        b  | Imre Szekely | 1994-07-02
+        c  | Nora Balint  | 1988-05-06
+        c  | Nora Balint  | 05/06/1988""",
+    "a default date, known or not": """
+        is | name          | dob        | email
+        a  | Paula Verhey  | 1970-01-01 | pv@example.org
+        a  | Paula Verhey  | 1984-03-27 | pv@example.org
+        b  | Edgar Nolan   | 1911-11-11 | en@example.org
+        b  | Edgar Nolan   | 1952-06-19 | en@example.org
+        c  | Sunil Menon   | 1911-11-11 | sm@example.org
+        d  | Greta Fischer | 1911-11-11 | gf@example.org""",
+    "dummy contact details": """
+        is | name        | email               | phone        | address
+        a  | Peter Grant | no.email@example.org | 111-111-1111 | 2 Ash Walk
+        b  | Peter Grant | no.email@example.org | 111-111-1111 | 460 Lime Avenue
+        c  | Susan Price | unknown@example.org | 0123456789   | 17 Dale Road
+        d  | Susan Price | unknown@example.org | 0123456789   | 803 Forge Lane""",
+    "a number that a spreadsheet has rounded": """
+        is | name        | barcode
+        a  | Linen Apron | 4.01234E+12
+        b  | Copper Pan  | 4.01234E+12
+        c  | Slate Board | 7350053850019""",
+    "sister companies": """
+        is | name                    | website            | address          | phone
+        a  | Halvorn Timber AS       | halvorn.example    | Strandgata 12    | +47 22 00 11 33
+        b  | Halvorn Property AS     | halvorn.example    | Strandgata 12    | +47 22 00 11 33
+        a  | HALVORN TIMBER          | www.halvorn.example | Strandgata 12   | 22 00 11 33
+        c  | Halvorn Timber Sales AS | halvorn.example    | Strandgata 12    |""",
+    "editions of a product": """
+        is | name             | brand | description
+        a  | Nimbo Watch 4    | Nimbo | A sports watch with a week of battery
+        b  | Nimbo Watch 4 SE | Nimbo | A sports watch with a week of battery
+        c  | Nimbo Watch 4 Mini | Nimbo | A small sports watch with a week of battery
+        a  | NIMBO watch 4    | Nimbo | Sports watch with a week of battery
+        d  | Orla Kettle      | Orla  | A steel kettle""",
+    "editions of a product with a long name": """
+        is | name                                            | brand
+        a  | Nimbo Trail Running Watch with Heart Sensor     | Nimbo
+        b  | Nimbo Trail Running Watch Pro with Heart Sensor | Nimbo
+        a  | Nimbo trail running watch, with heart-sensor    | Nimbo
+        c  | Orla Stainless Steel Cordless Kettle, Red       | Orla
+        d  | Orla Stainless Steel Cordless Kettle, Green     | Orla""",
+    "one name under stock codes that follow each other": """
+        is | name         | sku
+        a  | Canvas Tote  | CT-20410
+        b  | Canvas Tote  | CT-20411
+        c  | Canvas Tote  | CT-20412
+        a  | Canvas tote  | CT20410""",
+    "a firm whose rows each list other people": """
+        is | name                | inventors                | field
+        a  | Brenner Optik GmbH  | Ute Kranz; Jan Wohl      | lenses and mirrors
+        a  | Brenner Optik GmbH  | Mei Tan; Olu Bankole     | coatings
+        a  | Brenner Optik GmbH  | Pia Roth                 | laser welding
+        b  | Sorrel Foods Ltd    | Kim Ayre; Tom Nye        | baking""",
+    "a flat, however it is written": """
+        is | name        | address
+        a  | Moss Dental | 77 East Ninth Street, Apartment 4
+        a  | Moss Dental | 77 E 9th St Apt 4
+        a  | Moss Dental | 77 E. 9th St. #4
+        b  | Fern Legal  | 5 Orchard Crescent
+        b  | Fern Legal  | 5 Orchard Cres""",
+    "an address in several columns": """
+        is | name       | house number | street     | city
+        a  | John Smith | 12           | Oak Street | Leeds
+        b  | John Smith | 140          | Oak Street | Leeds
+        a  | John Smith |              | 12 Oak St  | Leeds""",
+    "rows that each hold a part": """
+        is | name         | email          | phone        | dob
+        a  | Ines Barreto | ib@example.org |              |
+        a  | I. Barreto   | ib@example.org | 555-201-0101 |
+        a  | Ines         |                | 555-201-0101 | 1990-04-17
+        a  | Barreto      | ib@example.org |              | 1990-04-17
+        b  | Noel Barreto | nb@example.org | 555-777-0199 | 1961-09-23""",
     "twenty suppliers": """
         is | name                     | vat          | address            | country | amount
         a  | Acme Trading Ltd         | GB123456789  | 1 High Street      | UK      | 120.00

@@ -40,9 +40,7 @@ class Emails(Codes):
         self._letters = numbered("".join(filter(str.isalpha, value)) for value in self.values)
 
     def _grade(self, pairs: IndexPairs) -> Floats:
-        renumbered = np.equal(*pairs.through(self._letters))
-        renumbered &= compare(OSA.distance, *pairs.through(self._texts)) > 1
-        return np.where(renumbered, 0.0, super()._grade(pairs))
+        return np.where(np.equal(*pairs.through(self._letters)), 0.0, super()._grade(pairs))
 
 
 class Identifiers(Codes):
@@ -137,7 +135,7 @@ class Addresses(ValueComparison):
 
     def _grade(self, pairs: IndexPairs) -> Floats:
         ours, theirs = self._phrases.align(pairs, self._words.fit_in_addresses)
-        own = ours.count(ours.fits == 0), theirs.count(theirs.fits == 0)
+        own = ours.total(ours.fits == 0), theirs.total(theirs.fits == 0)
         shared = 1 - (own[0] + own[1]) / (ours.sizes + theirs.sizes)
         slips = compare(OSA.distance, *pairs.through(self._runs))
         is_respelt = (slips <= np.minimum(*pairs.through(self._lengths)) // 5) & (slips <= 2)

@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from functools import cached_property
 from itertools import groupby
 from statistics import median
-from typing import NamedTuple
+from typing import NamedTuple, cast
 
 import numpy as np
 
@@ -16,10 +16,9 @@ from sameas.matching.names.wordlists import PERSON
 from sameas.matching.records import values
 from sameas.matching.records.arrays import Floats, Indexes, encode
 from sameas.matching.records.fields import fields_of, read_field
-from sameas.matching.records.kinds import IDENTIFYING, Kind, are_lists
+from sameas.matching.records.kinds import FEW_WORDS, IDENTIFYING, Kind, are_lists
 from sameas.matching.records.vectors import TfIdfVectors, grams
 
-_FEW_WORDS = 4
 _SAMPLE = 500
 _KNOWN_GIVEN_NAMES = 0.2
 # So many unlike names share a value only if it stands for "unknown", or for a switchboard.
@@ -36,6 +35,9 @@ class Field(NamedTuple):
     """The distinct values in order. The first is the empty one."""
     codes: Indexes
     """The place of each row's value."""
+
+    def cells(self) -> list[str]:
+        return [self.values[at] for at in cast(list[int], self.codes.tolist())]
 
 
 class DistinctRows:
@@ -95,7 +97,7 @@ class DistinctRows:
         # Neither a legal form nor the parts of a model number make a name long.
         names = _sample(self.name.values[1:])
         sizes = [min(len(name.split()), len(take_apart(name, UNTYPED).core)) for name in names]
-        return bool(sizes) and median(sizes) > _FEW_WORDS and not self.are_people
+        return bool(sizes) and median(sizes) > FEW_WORDS and not self.are_people
 
     def unlike_holders(self, field: Field) -> Floats:
         """For each value, how many unlike names hold it."""

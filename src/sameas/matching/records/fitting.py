@@ -77,6 +77,7 @@ def fit(model: RecordModel, rows: DistinctRows, candidates: IndexPairs) -> Seats
         _refit_priors(model, count, counts, pairs.columns[0])
         for weights, column in zip(model.weights, pairs.columns, strict=True):
             tally = Tally(*(weights.tally(column.graded.steps, c[column.pairs]) for c in counts))
+            weights.duplicates = tally.same
             weights.refit(tally._replace(unrelated=tally.unrelated + others.get(weights, 0)))
     return seats
 

@@ -42,8 +42,12 @@ class _Held(NamedTuple):
         part, place = spread(self.sizes[parts])
         at, rows = self.starts[parts][part] + place, np.add(*pairs.through(self.rows))
         shares = self.shares[at] * self.rows[parts][part] / rows[part // 2]
-        unions = np.add(*pairs.through(self.sizes)), self.values[at], shares, rows
-        return _Held(*map(np.append, self, unions))
+        return _Held(
+            np.append(self.sizes, np.add(*pairs.through(self.sizes))),
+            np.append(self.values, self.values[at]),
+            np.append(self.shares, shares),
+            np.append(self.rows, rows),
+        )
 
 
 class Compared(NamedTuple):

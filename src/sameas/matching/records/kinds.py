@@ -27,6 +27,8 @@ class Kind(StrEnum):
     IGNORED = "ignored"
 
 
+FEW_WORDS = 4
+"""A name of more words than this is long, and is worded freely."""
 IDENTIFYING = (Kind.IDENTIFIER, Kind.CODE, Kind.EMAIL, Kind.PHONE, Kind.DATE)
 """Few things share a value of these kinds."""
 
@@ -169,7 +171,7 @@ def _could_be(kind: Kind, seen: Kind, cells: Sequence[str]) -> bool:
         case Kind.DATE:
             return seen is kind or _mostly(_YEAR.fullmatch, cells)
         case Kind.PHONE:
-            return seen is not Kind.DATE and _mostly(values.phone, cells)
+            return seen is not Kind.DATE and _mostly(re.compile(r"(\d\D*){5}").search, cells)
         case Kind.IDENTIFIER:
             return seen is not Kind.NUMBER and _mostly(re.compile(r"\d.*\d").search, cells)
         case Kind.WEBSITE:

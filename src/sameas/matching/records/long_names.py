@@ -9,17 +9,16 @@ from sameas.matching.records import priors, values
 from sameas.matching.records.arrays import Floats, IndexPairs
 from sameas.matching.records.comparison import ValueComparison
 from sameas.matching.records.distinct_rows import DistinctRows
-from sameas.matching.records.kinds import Kind
+from sameas.matching.records.kinds import FEW_WORDS, Kind
 from sameas.matching.records.model_numbers import share_a_long_code
 from sameas.matching.records.vectors import UNSEEN_TEXTS, TfIdfVectors, grams
 from sameas.matching.records.word_differences import has_its_own
 
 _NEIGHBOURS = 3
-_USUAL_BACKGROUND, _MOST_BACKGROUND = 0.27, 0.6
+_USUAL_BACKGROUND, _UNSEEN_BACKGROUND, _MOST_BACKGROUND = 0.27, 0.45, 0.6
 _BACKGROUND_COUNTS = 0.75
 _OPENED_BY_A_MAKER = 0.3
 _NEAR_COPY = 0.6
-_FEW_WORDS = 4
 # Names that are worded differently differ in their numbers for many idle reasons.
 _SAME_WORDING = 0.55
 
@@ -37,7 +36,7 @@ class LongNames(ValueComparison):
         # The nearest may be the name's own duplicate.
         near = np.lexsort((-likeness, owners))[(rank > 0) & (rank <= _NEIGHBOURS)]
         found = np.bincount(owners[near], likeness[near], len(self.values)) / _NEIGHBOURS
-        unseen = _MOST_BACKGROUND * UNSEEN_TEXTS / (len(self.values) + UNSEEN_TEXTS)
+        unseen = _UNSEEN_BACKGROUND * UNSEEN_TEXTS / (len(self.values) + UNSEEN_TEXTS)
         self._background = np.clip(found, unseen, _MOST_BACKGROUND)
 
     def _grade(self, pairs: IndexPairs) -> Floats:
@@ -95,6 +94,6 @@ class Contrast(ValueComparison):
             return 0
         texts = self._words[left], self._words[right]
         ours, theirs = (set(text.split()) for text in texts)
-        if len(ours & theirs) < max(_FEW_WORDS, len(ours ^ theirs)):
+        if len(ours & theirs) < max(FEW_WORDS, len(ours ^ theirs)):
             return self.equal
         return self.equal - has_its_own(*texts) - has_its_own(*texts[::-1])

@@ -25,7 +25,7 @@ _NO_SAY, _SLIGHT = 0.6, 6
 class ModelNumbers(ValueComparison):
     def __init__(self, rows: DistinctRows) -> None:
         texts = (rows.name, *(f for f in rows.fields if f.kind in (Kind.TEXT, Kind.DESCRIPTION)))
-        columns = ([field.values[at] for at in field.codes.tolist()] for field in texts)
+        columns = [field.cells() for field in texts]
         # A code in one row's name may stand in the other's description.
         cells = (
             f"{name}\n{' '.join(own)}" if _DIGITS.search(name) else ""

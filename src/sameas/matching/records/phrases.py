@@ -24,9 +24,9 @@ class Side(NamedTuple):
     """How well each word fits its counterpart: 1 if they are equal, and 0 if it has none."""
     counterparts: Indexes
 
-    def count(self, values: Flags | Floats) -> Floats:
+    def total(self, values: Flags | Floats) -> Floats:
         """The sum over each text's words."""
-        return np.bincount(self.pairs, values, len(self.sizes))
+        return np.bincount(self.pairs, values, len(self.sizes)).astype(np.float64)
 
     @property
     def are_last(self) -> Flags:

@@ -49,8 +49,7 @@ def _scale(nature: Nature, *grades: tuple[str, *tuple[float, ...]]) -> Scale:
 
 def _by_likeness(*log_odds: float) -> Scale:
     """For long names, from no likeness to all. These odds include the prior odds."""
-    words = ("different", "a little alike", "partly alike", "alike", "much alike")
-    labels = [*(label for label in words for _ in range(2)), "equal"]
+    labels = ["different", *(f"{tenth}0% alike" for tenth in range(1, 10)), "equal"]
     return _scale(Nature.PLAIN, *zip(labels, map(exp, log_odds), repeat(1.0), strict=False))
 
 

@@ -54,7 +54,7 @@ class Seats:
             claims = odds * np.roll(self._vacancy, half)
             others = np.bincount(self._seats, claims)[self._seats] - claims
             self._vacancy = 1 / (1 + np.maximum(others, 0))
-        return overlap + np.log(self._vacancy[:half] * self._vacancy[half:])
+        return np.log(self._vacancy[:half] * self._vacancy[half:]) + overlap.astype(np.float64)
 
     def _overlap_at(self, chances: Floats) -> float:
         """Where most rows of a source have a partner, the others are likely to have one."""

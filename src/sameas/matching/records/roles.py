@@ -3,13 +3,13 @@
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from itertools import combinations, pairwise, starmap
-from statistics import fmean
+from statistics import fmean, median
 from typing import NamedTuple
 
 from sameas.core.evidence import UNTYPED, ColumnRules
 from sameas.matching.names.parts import take_apart
 from sameas.matching.records import values
-from sameas.matching.records.kinds import IDENTIFYING, Guess, Kind, Stance, guess, read
+from sameas.matching.records.kinds import FEW_WORDS, IDENTIFYING, Guess, Kind, Stance, guess, read
 
 # How many cases overturn a presumption.
 _FEW, _MANY = 3, 10
@@ -64,11 +64,12 @@ def assign_roles(
 
 
 def _repeats(names: Sequence[str], cells: Sequence[str]) -> bool:
-    """Whether nearly every cell holds only words of its row's name."""
+    """Whether nearly every cell holds only words of its row's name, which is short."""
     stride = len(names) // _SAMPLE + 1
     both = zip(names[::stride], map(values.text, cells[::stride]), strict=True)
     within = [set(cell.split()) <= set(name.split()) for name, cell in both if cell]
-    return len(within) >= _FEW and fmean(within) >= _ALWAYS
+    are_short = median(len(name.split()) for name in names[::stride]) <= FEW_WORDS
+    return are_short and len(within) >= _FEW and fmean(within) >= _ALWAYS
 
 
 def _rows_are_events(guesses: Collection[Guess]) -> bool:

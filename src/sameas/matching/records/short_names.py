@@ -68,13 +68,13 @@ class ShortNames(Comparison):
 
     def _by_words(self, ours: Side, theirs: Side) -> Floats:
         def count(test: Callable[[Side], Flags]) -> Floats:
-            return np.maximum(ours.count(test(ours)), theirs.count(test(theirs)))
+            return np.maximum(ours.total(test(ours)), theirs.total(test(theirs)))
 
         def has(test: Callable[[Side], Flags]) -> Flags:
             return count(test) > 0
 
         shared = count(lambda side: side.fits > words.INITIAL)
-        each_has_its_own = (ours.count(ours.fits == 0) > 0) & (theirs.count(theirs.fits == 0) > 0)
+        each_has_its_own = (ours.total(ours.fits == 0) > 0) & (theirs.total(theirs.fits == 0) > 0)
         renamed = has(self._is_first_name) & ~has(lambda side: side.are_last & (side.fits > 0))
         # Relatives share surnames, and seldom a given name.
         doubtful = each_has_its_own & (shared > 1) & has(self._is_given_name)
@@ -111,7 +111,7 @@ class ShortNames(Comparison):
         shares = others / (len(self.values) + UNSEEN_ROWS)
         shares[side.fits == words.INITIAL] = _SHARE_WITH_AN_INITIAL
         shares[side.fits == words.DOUBTFUL] **= _DOUBT_COUNTS
-        return np.exp(side.count(np.log(shares) * (side.fits > 0)))
+        return np.exp(side.total(np.log(shares) * (side.fits > 0)))
 
     def _as_wholes(self, pairs: IndexPairs, are_cut_otherwise: Flags) -> Floats:
         """Words may be run together, or stand as their initials."""

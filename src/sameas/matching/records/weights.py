@@ -43,6 +43,8 @@ class Weights:
         self.comparison, self.nature = comparison, comparison.scale.nature
         self._prior = Tally(*np.array([grade[1:] for grade in comparison.scale.grades]).T)
         self.same, self.related, self.unrelated = self._prior
+        self.duplicates: Floats = np.zeros(len(self.same))
+        """How many pairs of duplicates reach each grade."""
 
     @property
     def varies(self) -> bool:

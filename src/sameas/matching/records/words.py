@@ -31,7 +31,7 @@ class Words:
         slips, (shorter, longer) = self._slips(pairs), self._sizes(pairs)
         fits = (slips <= np.minimum((longer + 1) // 4, 3)) & (shorter > 2)
         fits |= self._abbreviates(pairs) & (shorter <= 4)
-        return VARIANT * (fits & ~np.logical_or(*pairs.through(self._is_number)))
+        return np.where(fits & ~np.logical_or(*pairs.through(self._is_number)), VARIANT, 0.0)
 
     def _slips(self, pairs: IndexPairs) -> Floats:
         slips = compare(OSA.distance, *pairs.through(self._plain))

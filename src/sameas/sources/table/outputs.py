@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Sequence
 from dataclasses import replace
+from itertools import combinations
 from pathlib import Path
 
 from sameas.core.errors import SameasError
@@ -24,12 +25,17 @@ class TableOutputs:
         origin: Path | None,
         out: str | Path | None,
         golden: str | Path | None,
+        report: str | Path | None,
     ) -> None:
         """`origin` is the file that `table` was read from."""
         for file in filter(None, (out, golden)):
             check_writable(file)
-        if out and golden and is_same_file(Path(out), Path(golden)):
-            raise SameasError(f"The rows and the golden records both go to {out}. Name two files.")
+        wanted = {"the rows": out, "the golden records": golden, "the report": report}
+        for (one, file), (other, same) in combinations(wanted.items(), 2):
+            if file and same and is_same_file(Path(file), Path(same)):
+                raise SameasError(
+                    f"{one.capitalize()} and {other} both go to {file}. Name two files."
+                )
         self._rows = self._golden = None
         self._in_place = False
         if out and origin and is_same_file(Path(out), origin):
@@ -45,6 +51,7 @@ class TableOutputs:
             self._golden = remade_file(
                 spared, golden, "golden records", lambda old: _is_ours(old, fields, ["conflicts"])
             )
+        self.report = remade_file(spared, report, "report") if report else None
 
     def write(
         self, request: TableRequest, resolved: Table, entities: Sequence[Ref | None]

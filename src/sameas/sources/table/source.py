@@ -81,7 +81,7 @@ class TableSource(Source[Resolved]):
         rows, self._roles = self._request.evidence(run.settings.redact)
         source = run.source_at(self._path, TABLE, partial(likeness, tx, rows), _IN_MEMORY)
         corpus, earlier = rows.under(source.name), mentions_in(tx, source)
-        self._places, self._earlier = rows.places, earlier
+        self._rows, self._earlier, self._weights = rows, earlier, run.settings.weights
 
         def losses(followed: FollowedRows) -> Losses:
             """A name is not lost if its row stays, under another."""
@@ -98,7 +98,9 @@ class TableSource(Source[Resolved]):
     def report(self, applied: Applied, run: RunContext) -> Resolved:
         table, changes, mentions = self._request.table, applied.changes, applied.mentions()
         found = {(m.document, m.name.spelling, m.name.type): entity for m, entity in mentions}
-        places = [place and (f"{applied.source}/{place[0]}", place[1]) for place in self._places]
+        places = [
+            place and (f"{applied.source}/{place[0]}", place[1]) for place in self._rows.places
+        ]
         types = canonical_types({place[1].type for place in places if place}, run.schema)
         entities = [p and found.get((p[0], p[1].spelling, types[p[1].type])) for p in places]
         added = _added_columns(table, entities)
@@ -132,6 +134,14 @@ class TableSource(Source[Resolved]):
 
     def _write(self, result: Resolved) -> Resolved:
         conflicts = self._out.write(self._request, self._resolved, self._entities)
+        if self._out.report:
+            # NumPy loads only once there are rows to score.
+            from sameas.sources.table.report import findings, page
+
+            found = findings.findings(self._rows, self._entities, self._weights)
+            html = page.render(self._request.table, self._roles, result.report.entities, found)
+            with self._out.report.replacing() as draft:
+                draft.write_text(html, "utf-8")
         return result._replace(report=replace(result.report, conflicts=conflicts))
 
 
