@@ -4,8 +4,8 @@
 
 STORE holds the `multihop` articles, as `benchmarks.search` makes it. A copy of it is served by the
 real command, with a token. Requests leave on schedule, and each one's time counts from when it was
-due, so a server that falls behind cannot hide it. The client shares the machine. No query is sent
-twice: the set's questions are shuffled among sentences of its articles that are about as long.
+due, so a server that falls behind cannot hide it. The client shares the machine. No query comes
+twice in 5,000: the set's questions are shuffled among sentences of its articles, about as long.
 """
 
 import argparse
@@ -22,6 +22,7 @@ from collections.abc import Callable, Generator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from http.client import HTTPConnection, HTTPException
+from itertools import cycle
 from pathlib import Path
 from statistics import median, quantiles
 from tempfile import TemporaryDirectory
@@ -58,7 +59,7 @@ class Client:
     def __init__(self, server: subprocess.Popen, address: str, token: str) -> None:
         self.server, self.address = psutil.Process(server.pid), address
         self.headers, self.local = {"Authorization": f"Bearer {token}"}, threading.local()
-        self.queries = iter(queries())
+        self.queries = cycle(queries())
 
     def search(self, query: str) -> bool:
         """Whether passages came back."""
@@ -125,6 +126,12 @@ def main() -> None:
     with TemporaryDirectory() as scratch:
         store, folder = Path(shutil.copy(arguments.store, scratch)), Path(scratch, "new")
         write_new_articles(folder)
+        # A store of an earlier version would be made anew by the ingest that is measured.
+        subprocess.run(
+            [*SAMEAS, "ingest", DATA / "corpus", "--store", store, "--json"],
+            check=True,
+            stdout=subprocess.DEVNULL,
+        )
         with serving(store) as client:
             client.load("Warming up", 20, lambda seconds: seconds < 2)
             client.load("Alone", arguments.rate, lambda seconds: seconds < arguments.seconds)
@@ -142,6 +149,8 @@ def main() -> None:
                     return seconds < end
 
                 client.load("During an ingest", arguments.rate_in_ingest, goes_on)
+            assert ingest.returncode == 0
+            client.local = threading.local()  # The server may have closed the idle connection.
             assert client.search(WORD), "the new articles are not found"
 
 
