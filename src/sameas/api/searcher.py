@@ -4,6 +4,7 @@ This module loads NumPy, so an operation imports it late.
 """
 
 from functools import partial
+from itertools import count
 from threading import Lock
 from typing import NamedTuple
 from weakref import WeakKeyDictionary
@@ -24,10 +25,13 @@ from sameas.sources.protocol import Progress
 from sameas.store.cache import Cached
 from sameas.store.database import Database
 from sameas.store.history import Version, latest_version, try_writing
-from sameas.store.search import StoredSearchIndex, load_state, save_update
+from sameas.store.search import StoredSearchIndex, load_names, load_state, save_update
 from sameas.store.sql import as_json
 
 _MOST_FILTERS = 16
+_ENTITIES_PER_SEARCH = 1000
+"""To read the names of so many entities costs about what one search spends on looking names up."""
+_MOST_ENTITIES = 200_000
 
 
 class _View(NamedTuple):
@@ -54,6 +58,8 @@ class Searcher:
             self._vectors = last._vectors
         self._meaning: Meaning | None = None
         self._memory: Memory = {}
+        self._names: set[str] | None = None
+        self._searches = count(1)
         self._views: dict[str, _View] = {}
         """The latest to be used comes last."""
         self._embedding, self._filtering = Lock(), Lock()
@@ -63,7 +69,13 @@ class Searcher:
         return not any(self._update.state.sizes)
 
     def index(self, seen: Visible) -> SearchIndex:
-        whole, state = StoredSearchIndex(seen.tx, self._update), self._update.state
+        entities = self.version.totals.entities
+        if (
+            next(self._searches) == 2 + entities // _ENTITIES_PER_SEARCH
+            and entities < _MOST_ENTITIES
+        ):
+            self._names = load_names(seen.tx)
+        whole, state = StoredSearchIndex(seen.tx, self._update, self._names), self._update.state
         if seen.is_whole:
             return SearchIndex(state, whole, self._memory)
         name = as_json(seen.filter)

@@ -32,6 +32,9 @@ _decode_evidence = msgspec.json.Decoder(Evidence).decode
 _WITH_EVIDENCE = select(tables.documents.c.id, tables.evidence.c.body).join(
     tables.evidence, tables.evidence.c.key == tables.documents.c.evidence_key
 )
+_HEADS = _WITH_EVIDENCE.with_only_columns(
+    tables.documents.c.id, func.coalesce(tables.evidence.c.head, tables.evidence.c.body)
+)
 _WITH_SCOPES = _WITH_EVIDENCE.add_columns(
     tables.documents.c.digest, tables.scopes.c.scope
 ).outerjoin(tables.scopes, tables.scopes.c.document == tables.documents.c.id)
@@ -196,9 +199,8 @@ def _head(evidence: Evidence) -> str | None:
 
 def load_heads(tx: Connection, ids: Iterable[str] | None = None) -> Iterator[tuple[str, Evidence]]:
     """As much of each document's evidence as says what it is, in no order. The rest may be gone."""
-    id, evidence = tables.documents.c.id, tables.evidence.c
-    query = _WITH_EVIDENCE.with_only_columns(id, func.coalesce(evidence.head, evidence.body))
-    return ((id, _decode_evidence(head)) for id, head in select_rows(tx, query, id, ids))
+    rows = select_rows(tx, _HEADS, tables.documents.c.id, ids)
+    return ((id, _decode_evidence(head)) for id, head in rows)
 
 
 def load_evidence(tx: Connection, key: str) -> Evidence:

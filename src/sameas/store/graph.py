@@ -37,6 +37,10 @@ Part = TypeVar("Part")
 
 LONGEST_KEY = 255
 _QUICKER_TO_SCAN = 100_000
+_IDS_BY_KEY = [
+    select(id.table.c.key, id).distinct()
+    for id in (tables.members.c.entity_id, tables.entities.c.id)
+]
 _encode = msgspec.json.Encoder().encode
 
 
@@ -215,11 +219,16 @@ def entities_by_id(tx: Connection, ids: Iterable[str]) -> dict[str, Entity]:
 def entity_ids_by_key(tx: Connection, keys: Collection[str]) -> defaultdict[str, set[str]]:
     """The entities that are called by each `index_key`, or have a member that is."""
     ids: defaultdict[str, set[str]] = defaultdict(set)
-    for id in (tables.members.c.entity_id, tables.entities.c.id):
-        column = id.table.c.key
-        for found, entity_id in select_rows(tx, select(column, id).distinct(), column, keys):
+    for query in _IDS_BY_KEY:
+        for found, entity_id in select_rows(tx, query, query.selected_columns.key, keys):
             ids[found].add(entity_id)
     return ids
+
+
+def every_key(tx: Connection) -> set[str]:
+    """Those for which `entity_ids_by_key` finds something."""
+    columns = tables.members.c.key, tables.entities.c.key
+    return {found for column in columns for found in tx.scalars(select(column).distinct()).all()}
 
 
 def edges_at(tx: Connection, ids: Collection[str]) -> list[Edge]:

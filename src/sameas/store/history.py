@@ -15,6 +15,8 @@ from sameas.store.database import Database
 from sameas.store.sql import as_json, insert_rows
 from sameas.store.tables import changes, touched, versions
 
+_LATEST = select(versions.c.body).order_by(versions.c.number.desc()).limit(1)
+
 
 class Totals(Struct, frozen=True):
     documents: int = 0
@@ -41,7 +43,7 @@ class Version(Struct, frozen=True):
 
 def latest_version(tx: Connection) -> Version:
     """Version 0 stands for a store that no run has written to."""
-    body = tx.scalar(select(versions.c.body).order_by(versions.c.number.desc()).limit(1))
+    body = tx.scalar(_LATEST)
     return msgspec.json.decode(body, type=Version) if body else Version()
 
 

@@ -6,7 +6,7 @@ from types import UnionType
 from typing import get_args
 
 import msgspec
-from sqlalchemy import ColumnElement, Connection, func, select, update
+from sqlalchemy import ColumnElement, Connection, Select, bindparam, func, select, update
 
 from sameas.core.evidence import Name
 from sameas.core.scope import is_row
@@ -161,8 +161,14 @@ def last_position(tx: Connection) -> int:
 
 
 def shapes_graph_after(tx: Connection, position: int) -> bool:
-    later = select(ledger.c.position).where(ledger.c.position > position, ~_is_one_of(Remark))
-    return tx.scalar(later.limit(1)) is not None
+    return tx.scalar(_first_shaping_line(), {"after": position}) is not None
+
+
+@cache
+def _first_shaping_line() -> Select[int]:
+    """Built once, as every read asks it."""
+    later = ledger.c.position > bindparam("after")
+    return select(ledger.c.position).where(later, ~_is_one_of(Remark)).limit(1)
 
 
 def append_entries(tx: Connection, entries: Iterable[Entry]) -> None:

@@ -4,7 +4,7 @@ This module loads NumPy, so an operation imports it late.
 """
 
 from collections import defaultdict
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Set
 from hashlib import sha256
 
 import msgspec
@@ -18,24 +18,29 @@ from sameas.search.indexing import (
     SearchState,
     passages_in,
 )
+from sameas.search.succession import TITLE
 from sameas.store import tables
-from sameas.store.graph import LONGEST_KEY, entities_by_id, entity_ids_by_key
+from sameas.store.graph import LONGEST_KEY, entities_by_id, entity_ids_by_key, every_key
 from sameas.store.sql import as_json, delete_rows, empty_tables, insert_rows, select_rows
 
 _LONGEST_TERM = 200
 _decode_passage = msgspec.json.Decoder(IndexedPassage).decode
 _postings, _passages = tables.search_postings.c, tables.search_passages.c
 _documents = tables.search_documents.c
+_STATE, _PASSAGES = select(tables.search_state.c.body), select(tables.search_passages)
+_POSTINGS = select(tables.search_postings).order_by(_postings.term, _postings.block)
 
 
 class StoredSearchIndex:
     """The index in a snapshot, seen through an update that need never be saved."""
 
-    def __init__(self, tx: Connection, update: IndexUpdate) -> None:
-        self._tx, self._update = tx, update
+    def __init__(self, tx: Connection, update: IndexUpdate, names: Set[str] | None = None) -> None:
+        """Given what `load_names` gives, it does not ask the store for a name that is not there."""
+        self._tx, self._update, self._names = tx, update, names
 
     def postings(self, terms: Collection[str]) -> dict[str, bytes]:
-        stored = {} if self._update.is_whole else _load_postings(self._tx, terms)
+        possible = (t for t in terms if not _short(t).startswith(TITLE) or self._may_have(t))
+        stored = {} if self._update.is_whole else _load_postings(self._tx, possible)
         applied, blocks = self._update.applied, self._update.postings
         return {t: found for t in terms if (found := applied(t, stored.get(t, b""), blocks))}
 
@@ -46,14 +51,16 @@ class StoredSearchIndex:
         new = self._update.passages
         found = {number: new[number] for number in numbers if number in new}
         old = (number for number in numbers if number not in new)
-        rows = select_rows(self._tx, select(tables.search_passages), _passages.number, old)
+        rows = select_rows(self._tx, _PASSAGES, _passages.number, old)
         return found | {number: _decode_passage(body) for number, body in rows}
 
     def entities(self, ids: Collection[str]) -> dict[str, Entity]:
         return entities_by_id(self._tx, ids)
 
     def ids_that_may_bear(self, keys: Collection[str]) -> set[str]:
-        ids = entity_ids_by_key(self._tx, {key[:LONGEST_KEY] for key in keys})
+        ids = entity_ids_by_key(
+            self._tx, set(filter(self._may_have, (k[:LONGEST_KEY] for k in keys)))
+        )
         return set[str]().union(*ids.values())
 
     def documents(self) -> dict[str, int]:
@@ -64,9 +71,18 @@ class StoredSearchIndex:
             del stored[document.id]
         return stored | {document.id: document.numbers.start for document in update.documents}
 
+    def _may_have(self, name: str) -> bool:
+        return self._names is None or name in self._names
+
+
+def load_names(tx: Connection) -> set[str]:
+    """The key of every name, and the term of every title."""
+    titles = select(_postings.term).where(_postings.term.startswith(TITLE))
+    return every_key(tx).union(tx.scalars(titles).all())
+
 
 def load_state(tx: Connection) -> SearchState:
-    body = tx.scalar(select(tables.search_state.c.body))
+    body = tx.scalar(_STATE)
     return msgspec.json.decode(body, type=SearchState) if body else SearchState()
 
 
@@ -101,7 +117,7 @@ def _load_postings(
     tx: Connection, terms: Iterable[str], *only: ColumnElement[bool]
 ) -> dict[str, bytes]:
     wanted, blocks = {_short(term): term for term in terms}, defaultdict[str, list[bytes]](list)
-    query = select(tables.search_postings).where(*only).order_by(_postings.term, _postings.block)
+    query = _POSTINGS.where(*only) if only else _POSTINGS
     for term, _, body in select_rows(tx, query, _postings.term, wanted):
         blocks[wanted[term]].append(body)
     return {term: b"".join(found) for term, found in blocks.items()}

@@ -2,6 +2,7 @@
 
 from collections.abc import Generator, Iterable, Iterator, Sequence
 from contextlib import contextmanager
+from functools import lru_cache
 from itertools import chain, islice
 from typing import Any, TypeVar
 
@@ -76,7 +77,9 @@ def delete_rows(
     tx: Connection, column: Column[Any], values: Iterable[object], *only: ColumnElement[bool]
 ) -> None:
     for batch in batched(values):
-        tx.execute(delete(column.table).where(_is_among(tx, column), *only), {"values": batch})
+        tx.execute(
+            delete(column.table).where(_is_among(column, tx.dialect.name), *only), {"values": batch}
+        )
 
 
 def empty_tables(tx: Connection, tables: Iterable[Table]) -> None:
@@ -98,11 +101,19 @@ def select_rows(
     if values is None:
         yield from every_row(tx, query)
     for batch in batched(() if values is None else values):
-        yield from tx.execute(query.where(_is_among(tx, column)), {"values": batch}).all()
+        yield from tx.execute(_narrowed(query, column, tx.dialect.name), {"values": batch}).all()
 
 
-def _is_among(tx: Connection, column: ColumnElement[Any]) -> ColumnElement[bool]:
+@lru_cache(maxsize=64)
+def _narrowed(
+    query: Select[*tuple[Any, ...]], column: ColumnElement[Any], dialect: str
+) -> Select[*tuple[Any, ...]]:
+    """To build a statement and find its compiled form takes longer than a small read does."""
+    return query.where(_is_among(column, dialect))
+
+
+def _is_among(column: ColumnElement[Any], dialect: str) -> ColumnElement[bool]:
     """The list is bound as "values", since SQLAlchemy would inspect each value of a plain one."""
-    if tx.dialect.name == "postgresql":  # It takes one array much faster than many parameters.
+    if dialect == "postgresql":  # It takes one array much faster than many parameters.
         return column == any_(bindparam("values", type_=ARRAY(column.type)))
     return column.in_(bindparam("values", expanding=True))
