@@ -85,13 +85,17 @@ def parse_date(text: str) -> str | None:
 
 
 def document_date(id: str, evidence: Evidence) -> str | None:
-    """From its metadata or cells, else from a field at the top of its text, else from its path."""
-    for fields in (evidence.metadata.items(), fields_at_top(evidence.content.text)):
-        ranked = sorted((rank, v) for key, v in fields if (rank := _rank(key)) is not None)
-        if found := next(filter(None, (parse_date(value) for _, value in ranked)), None):
-            return found
-    in_name = None if is_row(id) else _IN_FILE_NAME.search(key_of(id))
-    return parse_date(in_name[0]) if in_name else None
+    """From its metadata or cells, a field at the top of its text, or its path: the most telling."""
+    fields = [*sorted(evidence.metadata.items()), *fields_at_top(evidence.content.text)]
+    if not is_row(id) and (in_name := _IN_FILE_NAME.search(key_of(id))):
+        fields.append(("published", in_name[0]))
+    ranked = [(rank, value) for key, value in fields if (rank := _rank(key)) is not None]
+    dates = (parse_date(value) for _, value in sorted(ranked, key=lambda field: field[0]))
+    return next(filter(None, dates), None)
+
+
+def is_date_key(key: str) -> bool:
+    return _rank(key) is not None
 
 
 def is_within(date: str, since: str, until: str) -> bool:

@@ -10,6 +10,7 @@ from typing import NamedTuple
 
 from docx import Document
 from docx.opc.part import Part
+from msgspec.structs import replace
 
 from sameas.core.evidence import Content
 from sameas.text.limits import MAX_DEPTH
@@ -41,7 +42,7 @@ class _Context(NamedTuple):
 
 
 def read(data: bytes, encoding: str = "") -> Content:
-    document = Document(unpack(data))
+    document = Document(package := unpack(data))
     styles = _styles(document.styles.element)
 
     def blocks(part: Part) -> Iterator[str]:
@@ -50,7 +51,8 @@ def read(data: bytes, encoding: str = "") -> Content:
     # Each section repeats its header and footer.
     sides = office.related_parts(document.part, *_SIDE_PARTS)
     notes = dict.fromkeys(block for part in sides for block in blocks(part))
-    return links.resolved(markup.paragraphs([*blocks(document.part), *notes]))
+    content = links.resolved(markup.paragraphs([*blocks(document.part), *notes]))
+    return replace(content, metadata=office.dates(package))
 
 
 def _styles(sheet: Element) -> dict[str, _Style]:

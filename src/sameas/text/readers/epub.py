@@ -13,7 +13,12 @@ from sameas.core.evidence import Content
 from sameas.text.readers import css, html, markup
 from sameas.text.readers.office import Element, parse, unpack
 
-_METADATA = {"author": "creator", "description": "description", "keywords": "subject"}
+_METADATA = {
+    "author": "creator",
+    "description": "description",
+    "keywords": "subject",
+    "date": "date",
+}
 _ENCRYPTION = "META-INF/encryption.xml"
 _SHEET = re.compile(rb"""<link\s[^<>]{0,200}?href=["']([^"'<>]{1,500})""")
 

@@ -10,6 +10,7 @@ from typing import NamedTuple
 from lxml import etree
 from msgspec.structs import replace
 
+from sameas.core.dates import is_date_key
 from sameas.core.errors import Unreadable
 from sameas.core.evidence import Content
 from sameas.text.encoding import read_with
@@ -56,8 +57,13 @@ def read(data: bytes, encoding: str = "", linked: Collection[Selector] = ()) -> 
 def from_source(source: str, linked: Collection[Selector] = ()) -> Content:
     page = _parse(source)
     title = page.findtext("head/title") or ""
-    named = {meta.get("name", "").lower(): meta.get("content", "") for meta in page.iter("meta")}
-    metadata = {name: named[name] for name in _METADATA if name in named}
+    named = {
+        (meta.get("name") or meta.get("property") or "").lower(): meta.get("content", "")
+        for meta in page.iter("meta")
+    }
+    metadata = {
+        name: value for name, value in named.items() if name in _METADATA or is_date_key(name)
+    }
     mains = [main for main in page.iter("main") if next(main.iterancestors("main"), None) is None]
     struck = _struck(page, linked)
     text = markup.paragraphs(_render(main, struck) for main in mains) or _render(page, struck)

@@ -30,6 +30,7 @@ _NOTES = (f"{TEXT}note", f"{OFFICE}annotation")
 _CODE_STYLE = re.compile(r"Preformatted_20_Text|Source_20_(?:Code|Text)|Teletype")
 _MOST_REPEATS = 64
 """Of a space or a cell, which a few bytes can claim a billion of."""
+_PROPERTIES = "title", "creation-date", "date"
 
 
 class _Format(NamedTuple):
@@ -50,7 +51,9 @@ def read(data: bytes, encoding: str = "") -> Content:
     pages = shared.iter(f"{STYLE}master-page")
     repeated = dict.fromkeys(block for page in pages for block in margins.blocks(page))
     text = markup.paragraphs([*body, *repeated])
-    return replace(links.resolved(text), title=meta.findtext(".//{*}title", ""))
+    title, created, modified = (meta.findtext(f".//{{*}}{tag}", "") for tag in _PROPERTIES)
+    dates = {"created": created, "modified": modified}
+    return replace(links.resolved(text), title=title, metadata=dates)
 
 
 def _part(package: ZipFile, name: str) -> Element:

@@ -1,6 +1,7 @@
 """What DOCX, PPTX and XLSX share: a zip archive of XML parts."""
 
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from io import BytesIO
 from shutil import copyfileobj
 from typing import Any, TypeVar
@@ -40,6 +41,14 @@ def unpack(data: bytes) -> BytesIO:
             with packed.open(part) as source, unpacked.open(part.filename, "w") as target:
                 copyfileobj(source, target)
     return copy
+
+
+def dates(package: BytesIO) -> dict[str, str]:
+    """When it was created and last saved, as its properties say."""
+    with ZipFile(package) as archive, suppress(KeyError, etree.XMLSyntaxError):
+        properties = parse(archive.read("docProps/core.xml"))
+        return {name: properties.findtext(f"{{*}}{name}", "") for name in ("created", "modified")}
+    return {}
 
 
 def parse(xml: bytes) -> Element:

@@ -16,6 +16,7 @@ from statistics import median_high
 
 from pypdfium2 import PdfDocument, PdfiumError, PdfPage, PdfTextPage, raw
 
+from sameas.core.dates import parse_date
 from sameas.core.errors import Skipped, Unreadable
 from sameas.core.evidence import Content
 from sameas.text.limits import MAX_PAGES, enforce
@@ -31,6 +32,8 @@ _GUTTER = 1.4
 _BOLD_FONT = re.compile(r"bold|black|heavy|-medi$|cmbx|sfbx", re.IGNORECASE)
 _LIGATURES = str.maketrans({"ﬀ": "ff", "ﬁ": "fi", "ﬂ": "fl", "ﬃ": "ffi", "ﬄ": "ffl"})
 
+_DATES = {"created": "CreationDate", "modified": "ModDate"}
+
 
 def read(data: bytes, encoding: str = "") -> Content:
     with closing(_open(data)) as document:
@@ -39,7 +42,8 @@ def read(data: bytes, encoding: str = "") -> Content:
         if not text and any(map(_has_image, _pages(document))):
             raise Skipped("a scan: it has images but no text; run OCR on it first")
         fields = document.get_metadata_dict()
-        return Content(text, fields["Title"], {"author": fields["Author"]})
+        dates = {name: parse_date(fields[key]) or "" for name, key in _DATES.items()}
+        return Content(text, fields["Title"], {"author": fields["Author"], **dates})
 
 
 def _open(data: bytes) -> PdfDocument:

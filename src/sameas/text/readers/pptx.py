@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Mapping
 
+from msgspec.structs import replace
 from pptx import Presentation
 from pptx.slide import Slide
 
@@ -19,8 +20,9 @@ _PAGE_FURNITURE = ("sldNum", "dt")
 
 
 def read(data: bytes, encoding: str = "") -> Content:
-    slides = Presentation(unpack(data)).slides
-    return links.resolved(markup.paragraphs(block for slide in slides for block in _slide(slide)))
+    slides = Presentation(package := unpack(data)).slides
+    text = markup.paragraphs(block for slide in slides for block in _slide(slide))
+    return replace(links.resolved(text), metadata=office.dates(package))
 
 
 def _slide(slide: Slide) -> Iterator[str]:
