@@ -178,7 +178,7 @@ class _Candidates:
         """What the models add. They judge one sentence much better than a whole passage."""
         texts, reading = self._query.texts, self._read(places)
         first = min(1, len(texts) - 1)
-        asked = (matches[first:, places].argmax(axis=0) + first).tolist()
+        asked: list[int] = (matches[first:, places].argmax(axis=0) + first).tolist()
         sentences = [reading.best_sentence(text, at) for at, text in enumerate(asked)]
         added = np.zeros(len(places))
         if self._meaning:
