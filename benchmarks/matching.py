@@ -3,14 +3,15 @@
     python -m benchmarks.matching [SET ...] [--peers] [--fits FOLDER] [--no-batches]
 
 The shipped weights were fitted on two of the sets, so each of those is measured with a fit that
-leaves it out.
+leaves it out. `--peers` needs `splink` installed, and `goldenmatch` in the Python that
+GOLDENMATCH_PYTHON names, or else in this one.
 """
 
 import argparse
 import sys
 import time
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from pathlib import Path
 from statistics import mean
 from tempfile import TemporaryDirectory
@@ -38,6 +39,22 @@ class Batched(NamedTuple):
     batched: Score
     changed: int
     """Rows whose entity id or canonical name changed after they first had one."""
+
+
+def peers_for(folder: str, *, installed: bool) -> dict[str, Resolver]:
+    """With `installed`, also those that are other people's tools."""
+    peers: dict[str, Resolver] = (
+        {} if folder == "tables" else {"Exact": exact, "Fuzzy 80": fuzzy_80}
+    )
+    if installed:
+        from benchmarks.peers.fellegi_sunter import splink
+        from benchmarks.peers.golden_match import golden_match
+        from benchmarks.peers.tables_of_people import splink_for_people
+
+        peers["Splink"] = splink_for_people if folder == "tables" else splink
+        if folder in ("records", "tables"):
+            peers["GoldenMatch"] = golden_match
+    return peers
 
 
 def measure(data: LabelledSet, peers: Iterable[Resolver], weights: Path | None = None) -> Result:
@@ -69,7 +86,7 @@ def _clustering(rows: Iterable[dict[str, Any]]) -> Clustering:
     return {row["id"]: row["entity_id"] or row["id"] for row in rows}
 
 
-def print_results(results: dict[str, Result], peers: Iterable[str]) -> None:
+def print_results(results: dict[str, Result], peers: Mapping[str, Iterable[str]]) -> None:
     def scores(ours: Score, others: Iterable[Score]) -> list[str]:
         return [*(f"{x:.3f}" for x in ours), *(f"{s.f1:.3f} ({s.precision:.3f})" for s in others)]
 
@@ -83,7 +100,9 @@ def print_results(results: dict[str, Result], peers: Iterable[str]) -> None:
         ours = _mean([result.ours for result in its.values()])
         others = map(_mean, zip(*(result.peers for result in its.values()), strict=True))
         lines.append([f"**Mean of {len(its)}**", "", "", *scores(ours, others)])
-        _print_table(folder, [*header, *(f"{peer}: F1 (precision)" for peer in peers)], lines)
+        _print_table(
+            folder, [*header, *(f"{peer}: F1 (precision)" for peer in peers[folder])], lines
+        )
 
 
 def print_batches(results: dict[str, Batched]) -> None:
@@ -116,26 +135,23 @@ def _print_table(title: str, header: list[str], lines: list[list[str]]) -> None:
 def main() -> int:
     parser = argparse.ArgumentParser(prog="python -m benchmarks.matching", description=__doc__)
     parser.add_argument("sets", nargs="*", help="only these, such as names or records/abt-buy")
-    parser.add_argument("--peers", action="store_true", help="also run Splink: pip install splink")
+    parser.add_argument("--peers", action="store_true", help="also run Splink and GoldenMatch")
     parser.add_argument("--fits", type=Path, help="keep the left-out fits here, and use any found")
     parser.add_argument("--no-batches", action="store_true", help="skip the run in ten batches")
     options = parser.parse_args()
     names = [name for name in set_names() if name.startswith((*options.sets,) or "")]
     if not names:
         parser.error(f"no such set in {SHARED}; set SAMEAS_SHARED if the data is elsewhere")
-    peers: dict[str, Resolver] = {"Exact": exact, "Fuzzy 80": fuzzy_80}
-    if options.peers:
-        from benchmarks.peers.fellegi_sunter import splink
 
-        peers["Splink"] = splink
-
+    peers: dict[str, dict[str, Resolver]] = {}
     results: dict[str, Result] = {}
     batches: dict[str, Batched] = {}
     with TemporaryDirectory() as scratch:
         for data in map(LabelledSet.read, names):
             print(data.name, file=sys.stderr)
             weights = weights_without(data.name, options.fits or Path(scratch))
-            results[data.name] = result = measure(data, peers.values(), weights)
+            peers[data.folder] = peers_for(data.folder, installed=options.peers)
+            results[data.name] = result = measure(data, peers[data.folder].values(), weights)
             if data.folder == "mentions" and not options.no_batches:
                 batches[data.name] = measure_in_batches(data, result.ours, weights)
     print_results(results, peers)

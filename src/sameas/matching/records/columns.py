@@ -87,18 +87,18 @@ class Dates(ValueComparison):
 
 
 class Numbers(ValueComparison):
-    """Two numbers are as close as few others lie between them, whatever the unit."""
+    """By their ratio, as a share of the ratio that the column spans, so the unit is idle."""
 
     def __init__(self, field: Field, scale: priors.Scale) -> None:
         super().__init__(field, scale)
-        numbers = np.array([float(value or 0) for value in self.values])
-        held = np.sort(numbers[self.codes[self.codes > 0]])
-        below, up_to = np.searchsorted(held, numbers), np.searchsorted(held, numbers, "right")
-        self._ranks = (below + up_to) / max(2 * len(held), 1)
+        # A logarithm that also takes what is near or below nought.
+        self._logs = np.arcsinh([100 * float(value or 0) for value in self.values])
+        held = self._logs[self.codes[self.codes > 0]]
+        self._span = float(np.ptp(np.quantile(held, [0.1, 0.9]))) or 1.0
 
     def _grade(self, pairs: IndexPairs) -> Floats:
-        gaps = np.abs(self._ranks[pairs.left] - self._ranks[pairs.right])
-        return np.interp(gaps, (0.01, 0.06, 0.2, 0.5), (3, 2, 1, 0))
+        gaps = np.abs(np.subtract(*pairs.through(self._logs))) / self._span
+        return np.interp(gaps, (0.006, 0.045, 0.15, 0.36), (3, 2, 1, 0))
 
 
 class Coordinates(ValueComparison):

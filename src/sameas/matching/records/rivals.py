@@ -11,7 +11,9 @@ from sameas.matching.records.arrays import Floats, Indexes, IndexPairs
 _ROUNDS = 8
 _FEWEST_FREE = 0.07
 _UNSEEN_FREE = 20
-_USUALLY_TAKEN = 0.15
+_USUALLY_TAKEN = 0.4
+_MOST_WHILE_LEARNING = 3.0
+"""Else doubtful pairs would raise the overlap, and so their own odds, until all joined."""
 _MOST_RIVALS = 3
 _NO_RIVAL = -2.0
 
@@ -29,19 +31,20 @@ class Seats:
         _, self._markets = np.unique(between, return_inverse=True)
         self._contested = np.minimum(*pairs.through(sources)) > 0
         self._vacancy = np.ones(len(rows))
-        self._overlap = 0.0
+        self._overlap = self._found_overlap = 0.0
 
     def among(self, pairs: IndexPairs, sources: Indexes) -> "Seats":
         """The seats for other pairs of the same table."""
         seats = Seats(pairs, sources)
-        seats._overlap = self._overlap
+        seats._overlap = seats._found_overlap = self._found_overlap
         return seats
 
     def chances(self, log_odds: Floats) -> Floats:
         """Each pair's probability among its rivals. The seats that fill inform the next call."""
         chances = expit(log_odds + self.weights(log_odds))
         if self._contested.any():
-            self._overlap = self._overlap_at(chances)
+            self._found_overlap = self._overlap_at(chances)
+            self._overlap = min(self._found_overlap, _MOST_WHILE_LEARNING)
         return chances
 
     def weights(self, log_odds: Floats) -> Floats:
@@ -62,7 +65,8 @@ class Seats:
         by_market = np.bincount(self._markets, filled) / (np.bincount(self._markets) + _UNSEEN_FREE)
         taken = by_market[self._markets[self._seats]].reshape(2, -1)[:, self._contested]
         free = np.maximum(1 - taken, _FEWEST_FREE).prod(axis=0)
-        return float(np.log(np.maximum(taken.max(axis=0) / _USUALLY_TAKEN, 1) / free).mean())
+        # Cubed, so that the odds rise only where most rows have a partner, and then steeply.
+        return float(np.log(np.maximum(taken.max(axis=0) / _USUALLY_TAKEN, 1) ** 3 / free).mean())
 
 
 def torn_between(
