@@ -55,7 +55,7 @@ def test_every_command_has_help_a_store_and_a_line_in_the_manual(name, found):
     options = {option for parameter in found.params for option in parameter.opts if "--" in option}
     assert found.help
     assert f"`{name}" in (ROOT / "docs/commands.md").read_text()
-    assert "--store" in options or name == "evaluate"
+    assert "--store" in options or name.startswith(("evaluate", "tokens "))
     assert "--json" in options or name in ("serve", "mcp")
     assert [option for option in options if option not in manual] == []
 

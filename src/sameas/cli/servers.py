@@ -108,19 +108,22 @@ def add(
     only: Annotated[
         list[str] | None, typer.Option(metavar="NAME", help="Open only this store. Repeatable.")
     ] = None,
-) -> None:
+) -> Report:
     """Make a token, and print it this once. The file keeps only its hash."""
     from sameas.web.tokens import TokenFile
 
-    say(TokenFile(tokens).add(name, write=write, stores=only or ()))
+    token = TokenFile(tokens).add(name, write=write, stores=only or ())
+    yield {"name": name, "token": token}
+    say(token)
 
 
 @tokens_app.add
-def revoke(name: Holder, tokens: Annotated[Path, _TOKENS]) -> None:
+def revoke(name: Holder, tokens: Annotated[Path, _TOKENS]) -> Report:
     """End a token. A running server refuses it from the next request on."""
     from sameas.web.tokens import TokenFile
 
     TokenFile(tokens).revoke(name)
+    yield {"revoked": name}
     say(f"Revoked the token of {name}.")
 
 
