@@ -30,7 +30,7 @@ class Query(NamedTuple):
     """The terms that follow one another."""
 
 
-class Run(NamedTuple):
+class WordRun(NamedTuple):
     """Words of a query that could be a name."""
 
     start: int
@@ -59,7 +59,7 @@ def clauses(query: str) -> list[str]:
     return [part for part in parts if len(whole_terms(part)) >= _FEWEST_TERMS] or [query]
 
 
-def names_in(runs: Iterable[Run], is_name: Callable[[str], bool]) -> Iterator[str]:
+def names_in(runs: Iterable[WordRun], is_name: Callable[[str], bool]) -> Iterator[str]:
     """From left to right, the longest runs that are names."""
     done = 0
     for start, text in runs:
@@ -68,7 +68,7 @@ def names_in(runs: Iterable[Run], is_name: Callable[[str], bool]) -> Iterator[st
             done = start + len(text)
 
 
-def runs_of_words(query: str) -> Iterator[Run]:
+def runs_of_words(query: str) -> Iterator[WordRun]:
     """From left to right, the longest first. Each costs a look-up, so unlikely ones are left out.
 
     A name has no stop word at an end. If the query has capitals, a long name has them at its ends.
@@ -82,4 +82,4 @@ def runs_of_words(query: str) -> Iterator[Run]:
         most = _LONGEST_PLAIN_NAME if is_plain[at] else _LONGEST_NAME
         for last in reversed(range(at, min(at + most, len(words)))):
             if may_end[last] and not (is_plain[last] and last - at >= _LONGEST_PLAIN_END):
-                yield Run(spans[at][0], query[spans[at][0] : spans[last][1]])
+                yield WordRun(spans[at][0], query[spans[at][0] : spans[last][1]])
