@@ -3,8 +3,8 @@
     python -m benchmarks.matching [SET ...] [--peers] [--fits FOLDER] [--no-batches]
 
 The shipped weights were fitted on two of the sets, so each of those is measured with a fit that
-leaves it out. `--peers` needs `splink` installed, and `goldenmatch` in the Python that
-GOLDENMATCH_PYTHON names, or else in this one.
+leaves it out. `--peers` needs `splink` installed, and `goldenmatch` and `polars` in the Python
+that GOLDENMATCH_PYTHON names, or else in this one.
 """
 
 import argparse

@@ -12,7 +12,7 @@ from sameas.matching.records.comparison import STEPS, Graded
 from sameas.matching.records.distinct_rows import DistinctRows
 from sameas.matching.records.model import Assessment, RecordModel
 from sameas.matching.records.rivals import Seats
-from sameas.matching.records.weights import ShortNameWeights, Tally, Weights
+from sameas.matching.records.weights import ComparisonWeights, GradeCounts, ShortNameWeights
 
 _ROUNDS, _ROUNDS_BETWEEN_COUNTS = 12, 4
 _MOST_PAIRS = 100_000
@@ -33,7 +33,7 @@ class _Column(NamedTuple):
     graded: Graded
 
     @staticmethod
-    def of(weights: Weights, rows: IndexPairs) -> "_Column":
+    def of(weights: ComparisonWeights, rows: IndexPairs) -> "_Column":
         values = rows.mapped(weights.comparison.codes)
         filled = np.flatnonzero(np.minimum(*values) > 0)
         return _Column(filled, values.where(filled), weights.comparison(values.where(filled)))
@@ -76,7 +76,9 @@ def fit(model: RecordModel, rows: DistinctRows, candidates: IndexPairs) -> Seats
         counts = stride * np.array([same, related, 1 - same - related])
         _refit_priors(model, count, counts, pairs.columns[0])
         for weights, column in zip(model.weights, pairs.columns, strict=True):
-            tally = Tally(*(weights.tally(column.graded.steps, c[column.pairs]) for c in counts))
+            tally = GradeCounts(
+                *(weights.tally(column.graded.steps, c[column.pairs]) for c in counts)
+            )
             weights.duplicates = tally.same
             weights.refit(tally._replace(unrelated=tally.unrelated + others.get(weights, 0)))
     return seats
@@ -101,7 +103,7 @@ def _refit_priors(model: RecordModel, rows: int, counts: Floats, names: _Column)
 
 def _tally_other_pairs(
     model: RecordModel, count: int, candidates: IndexPairs
-) -> dict[Weights, Floats]:
+) -> dict[ComparisonWeights, Floats]:
     """The pairs that are no candidates are taken as unrelated, and are counted from a sample."""
     gaps = distinct(np.linspace(1, count // 2, _RANDOM_PAIRS // count + 3).astype(np.intp)[1:-1])
     rows = np.arange(0, count, count // _RANDOM_PAIRS + 1)

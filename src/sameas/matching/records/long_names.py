@@ -74,7 +74,7 @@ class ListedNames(ValueComparison):
         return np.minimum(self._vectors.cosines(pairs), 1) * self.equal
 
 
-class Contrast(ValueComparison):
+class NameContrast(ValueComparison):
     """What tells apart two names that follow one pattern: a number, a colour, an edition."""
 
     def __init__(self, rows: DistinctRows) -> None:

@@ -14,17 +14,17 @@ from scipy.special import expit
 from sameas.matching.records.arrays import Floats, Indexes, IndexPairs
 from sameas.matching.records.columns import compare_field
 from sameas.matching.records.distinct_rows import DistinctRows
-from sameas.matching.records.long_names import Contrast, ListedNames, LongNames
+from sameas.matching.records.long_names import ListedNames, LongNames, NameContrast
 from sameas.matching.records.model_numbers import ModelNumbers
 from sameas.matching.records.priors import Nature
 from sameas.matching.records.redundancy import implied_fields
 from sameas.matching.records.short_names import ShortNames
 from sameas.matching.records.weights import (
+    ComparisonWeights,
     FieldWeights,
     LongNameWeights,
     NameWeights,
     ShortNameWeights,
-    Weights,
 )
 
 _UNSEEN_THINGS = 20
@@ -69,7 +69,7 @@ class RecordModel:
     def __init__(self, rows: DistinctRows, candidates: IndexPairs) -> None:
         self.name, wording = _weigh_names(rows, candidates)
         self.fields = [FieldWeights(compare_field(field, rows)) for field in rows.fields]
-        self.weights: list[Weights] = [self.name, *wording, *self.fields]
+        self.weights: list[ComparisonWeights] = [self.name, *wording, *self.fields]
         self.odds_against_relatives = 1.0
         self._rows_for_each_thing = 1.0
 
@@ -108,11 +108,13 @@ class RecordModel:
         return [at for at, weights in enumerate(self.weights) if nature in weights.nature]
 
 
-def _weigh_names(rows: DistinctRows, candidates: IndexPairs) -> tuple[NameWeights, list[Weights]]:
+def _weigh_names(
+    rows: DistinctRows, candidates: IndexPairs
+) -> tuple[NameWeights, list[ComparisonWeights]]:
     if rows.names_are_lists:
         return LongNameWeights(ListedNames(rows, candidates)), []
     if rows.names_are_long:
-        wording = [Weights(ModelNumbers(rows)), Weights(Contrast(rows))]
+        wording = [ComparisonWeights(ModelNumbers(rows)), ComparisonWeights(NameContrast(rows))]
         return LongNameWeights(LongNames(rows, candidates)), wording
     return ShortNameWeights(ShortNames(rows)), []
 

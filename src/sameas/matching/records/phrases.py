@@ -11,7 +11,7 @@ from sameas.matching.records.arrays import Flags, Floats, Indexes, IndexPairs, c
 _MOST_WORDS = 16
 
 
-class Side(NamedTuple):
+class Aligned(NamedTuple):
     """The words of one text of each pair, end to end."""
 
     pairs: Indexes
@@ -42,7 +42,9 @@ class Phrases:
         self.holders = np.bincount(self._words, minlength=len(self.words))
         """How many phrases hold each word."""
 
-    def align(self, pairs: IndexPairs, fit: Callable[[IndexPairs], Floats]) -> tuple[Side, Side]:
+    def align(
+        self, pairs: IndexPairs, fit: Callable[[IndexPairs], Floats]
+    ) -> tuple[Aligned, Aligned]:
         """Give each word its best counterpart. `fit` rates the words that have no equal one."""
         ours, theirs = self._side(pairs.left), self._side(pairs.right)
         sizes = ours.sizes, theirs.sizes
@@ -61,8 +63,8 @@ class Phrases:
             side.counterparts[own[best_last]] = other[best_last]
         return ours, theirs
 
-    def _side(self, phrases: Indexes) -> Side:
+    def _side(self, phrases: Indexes) -> Aligned:
         sizes = self.sizes[phrases]
         pairs, places = spread(sizes)
         words = self._words[self._starts[phrases][pairs] + places]
-        return Side(pairs, places, words, sizes, np.zeros(len(words)), words.copy())
+        return Aligned(pairs, places, words, sizes, np.zeros(len(words)), words.copy())

@@ -17,7 +17,7 @@ from sameas.matching.records.arrays import UNSEEN_ROWS, Flags, Floats, IndexPair
 from sameas.matching.records.comparison import Comparison
 from sameas.matching.records.distinct_rows import DistinctRows
 from sameas.matching.records.kinds import IDENTIFYING, Kind
-from sameas.matching.records.phrases import Phrases, Side
+from sameas.matching.records.phrases import Aligned, Phrases
 from sameas.matching.records.priors import NameGrade
 
 # A word that no other name in the table has is still borne outside it, though seldom alone.
@@ -66,11 +66,11 @@ class ShortNames(Comparison):
         shares += np.maximum(*pairs.through(self._namesakes))
         return grades, np.where(grades == NameGrade.DIFFERENT, 1.0, shares)
 
-    def _by_words(self, ours: Side, theirs: Side) -> Floats:
-        def count(test: Callable[[Side], Flags]) -> Floats:
+    def _by_words(self, ours: Aligned, theirs: Aligned) -> Floats:
+        def count(test: Callable[[Aligned], Flags]) -> Floats:
             return np.maximum(ours.total(test(ours)), theirs.total(test(theirs)))
 
-        def has(test: Callable[[Side], Flags]) -> Flags:
+        def has(test: Callable[[Aligned], Flags]) -> Flags:
             return count(test) > 0
 
         shared = count(lambda side: side.fits > words.INITIAL)
@@ -89,19 +89,19 @@ class ShortNames(Comparison):
         }
         return np.select(list(cases.values()), list(map(float, cases)), float(NameGrade.EQUAL))
 
-    def _is_middle_name(self, side: Side) -> Flags:
+    def _is_middle_name(self, side: Aligned) -> Flags:
         return self._of_people & (side.places > 0) & ~side.are_last
 
-    def _is_first_name(self, side: Side) -> Flags:
+    def _is_first_name(self, side: Aligned) -> Flags:
         """Whether each word opens a person's name, as a given name that the other has too."""
         is_given = self._are_in_order | self._words.is_given_name[side.words]
         return self._of_people & is_given & (side.places == 0) & (side.fits >= words.VARIANT)
 
-    def _is_given_name(self, side: Side) -> Flags:
+    def _is_given_name(self, side: Aligned) -> Flags:
         is_given = self._words.is_given_name[side.words] & ~side.are_last
         return self._of_people & is_given & (side.fits >= words.VARIANT)
 
-    def _share(self, side: Side) -> Floats:
+    def _share(self, side: Aligned) -> Floats:
         """The share of other names that would have all the words that these have in common."""
         holders = np.maximum(
             *IndexPairs(side.words, side.counterparts).through(self._phrases.holders)

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from sameas.matching.records.model import RecordModel
-from sameas.matching.records.weights import Weights
+from sameas.matching.records.weights import ComparisonWeights
 
 
 class FittedGrade(NamedTuple):
@@ -36,7 +36,7 @@ def summarise(model: RecordModel) -> list[FittedComparison]:
     ]
 
 
-def _grades(weights: Weights) -> Iterator[FittedGrade]:
+def _grades(weights: ComparisonWeights) -> Iterator[FittedGrade]:
     shares = weights.duplicates / max(weights.duplicates.sum(), 1e-9)
     for at, grade in enumerate(weights.comparison.scale.grades):
         same, related, unrelated = weights.same[at], weights.related[at], weights.unrelated[at]

@@ -30,7 +30,7 @@ class Worth(NamedTuple):
     not_related: Floats
 
 
-class Tally(NamedTuple):
+class GradeCounts(NamedTuple):
     """How many pairs of each class reach each grade."""
 
     same: Floats
@@ -38,10 +38,10 @@ class Tally(NamedTuple):
     unrelated: Floats
 
 
-class Weights:
+class ComparisonWeights:
     def __init__(self, comparison: Comparison) -> None:
         self.comparison, self.nature = comparison, comparison.scale.nature
-        self._prior = Tally(*np.array([grade[1:] for grade in comparison.scale.grades]).T)
+        self._prior = GradeCounts(*np.array([grade[1:] for grade in comparison.scale.grades]).T)
         self.same, self.related, self.unrelated = self._prior
         self.duplicates: Floats = np.zeros(len(self.same))
         """How many pairs of duplicates reach each grade."""
@@ -64,7 +64,7 @@ class Weights:
         distances = np.arange(last * STEPS + 1) / STEPS - np.arange(last + 1)[:, None]
         return (np.maximum(1 - np.abs(distances), 0) * by_step).sum(axis=1)
 
-    def refit(self, tally: Tally) -> None:
+    def refit(self, tally: GradeCounts) -> None:
         """The maximisation step."""
         prior = self._prior
         self.same, related = _blend(tally.same, prior.same), _blend(tally.related, prior.related)
@@ -88,7 +88,7 @@ class Weights:
         return self.same / np.exp(isotonic_regression(np.log(self.same / other), weights=pairs).x)
 
 
-class FieldWeights(Weights):
+class FieldWeights(ComparisonWeights):
     _chance: Floats | None = None
     """For each value, the chance that an unrelated thing has it."""
 
@@ -102,7 +102,7 @@ class FieldWeights(Weights):
         unseen = 1 / (1 / self.unrelated[-1] + max(count - _FEW_THINGS, 0) / _UNSEEN_HOLDERS)
         self._chance = np.maximum(holders - 2, 0) / (count + _FEW_THINGS) + unseen
 
-    def refit(self, tally: Tally) -> None:
+    def refit(self, tally: GradeCounts) -> None:
         super().refit(tally)
         pairs = tally.unrelated.sum() + 1
         shrunk = (tally.unrelated + _FLUKES) / (pairs + _FLUKES / self._prior.unrelated)
@@ -121,7 +121,7 @@ class FieldWeights(Weights):
         return np.where(is_equal, if_equal, np.minimum(weights, np.maximum(if_equal, 0)))
 
 
-class NameWeights(Weights):
+class NameWeights(ComparisonWeights):
     prior_odds = 1.0
     """Of any two rows."""
     namesakes = 0.0
@@ -134,7 +134,7 @@ class NameWeights(Weights):
 
 
 class ShortNameWeights(NameWeights):
-    def refit(self, tally: Tally) -> None:
+    def refit(self, tally: GradeCounts) -> None:
         super().refit(tally)
         if self.comparison.scale is PERSONAL_NAME:
             # Many twins look just like duplicates whose given names are wrong. So those may be
@@ -152,7 +152,7 @@ class ShortNameWeights(NameWeights):
 class LongNameWeights(NameWeights):
     """Its scale holds the odds of a pair among its neighbours, which are all its relatives."""
 
-    def refit(self, tally: Tally) -> None:
+    def refit(self, tally: GradeCounts) -> None:
         """Where duplicates have all but equal names, a fair likeness is not enough."""
         if Nature.TELLING in self.nature:
             return

@@ -20,7 +20,7 @@ from sameas.sources.table.evidence import TableEvidence
 GROUPS_SHOWN = 10
 
 
-class Group(NamedTuple):
+class ShownGroup(NamedTuple):
     entity: Ref
     rows: list[int]
     weakest: float | None
@@ -34,8 +34,8 @@ class Findings(NamedTuple):
     joined: list[float]
     left_open: list[float]
     precision: float | None
-    largest: list[Group]
-    weakest: list[Group]
+    largest: list[ShownGroup]
+    weakest: list[ShownGroup]
 
 
 def findings(evidence: TableEvidence, entities: Sequence[Ref | None], weights: str) -> Findings:
@@ -53,11 +53,11 @@ def findings(evidence: TableEvidence, entities: Sequence[Ref | None], weights: s
     joins = list(_spanning(within, Counter(name for name in names if name)))
     weakest = {entity_of[match.left]: match for match, _ in joins}
 
-    def groups(chosen: Sequence[Ref]) -> Iterator[Group]:
+    def groups(chosen: Sequence[Ref]) -> Iterator[ShownGroup]:
         for entity in chosen[:GROUPS_SHOWN]:
             match = weakest.get(entity)
             reasons = matcher.reasons([(match.left, match.right)])[0] if match else ()
-            yield Group(entity, rows[entity], match and match.score, reasons)
+            yield ShownGroup(entity, rows[entity], match and match.score, reasons)
 
     pairs = sum(pairs for _, pairs in joins)
     several = [entity for entity in rows if len(rows[entity]) > 1]

@@ -8,7 +8,7 @@ from string import Template
 
 from sameas.matching.records.summary import FittedComparison
 from sameas.sources.table.formats import Table
-from sameas.sources.table.report.findings import Findings, Group
+from sameas.sources.table.report.findings import Findings, ShownGroup
 from sameas.sources.table.request import ColumnRole
 
 _ROWS_SHOWN = 8
@@ -20,7 +20,7 @@ _LONGEST_BAR = 12
 def render(table: Table, roles: Sequence[ColumnRole], entities: int, found: Findings) -> str:
     cells = {column: table.texts(column) for column in table.columns}
 
-    def groups(shown: Sequence[Group]) -> str:
+    def groups(shown: Sequence[ShownGroup]) -> str:
         return "".join(_group(group, cells) for group in shown) or "<p>There are none.</p>"
 
     return Template(Path(__file__).with_suffix(".html").read_text("utf-8")).substitute(
@@ -73,7 +73,7 @@ def _histogram(joined: Sequence[float], left_open: Sequence[float]) -> Iterator[
         yield f"<div>{''.join(parts)}<small>{f'{count:,}' if count else ''}</small></div>"
 
 
-def _group(group: Group, cells: dict[str, list[str]]) -> str:
+def _group(group: ShownGroup, cells: dict[str, list[str]]) -> str:
     shown = group.rows[:_ROWS_SHOWN]
     columns = [column for column, its in cells.items() if any(its[row] for row in shown)]
     rows = ([_cut_short(cells[column][row]) for column in columns] for row in shown)
