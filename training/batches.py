@@ -1,36 +1,25 @@
-"""Passages as tensors. Labels list spellings, so their places in the text are found here."""
+"""Passages as tensors."""
 
-import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from random import Random
 from typing import NamedTuple
 
 import numpy as np
-import regex
 import torch
 from torch import Tensor
 
 from sameas.extract.prose import Prose, without_marks
-from sameas.models.joint.pieces import UNSPACED, Pieces, Splitter
+from sameas.models.joint.pieces import Pieces, Splitter
 from sameas.text.chunking import split_sentences
 from training.passages import RELATIONS, TYPES, UNDIRECTED, Passage
+from training.places import places_in
 
 UNJUDGED = -100
 _BATCH_PIECES = 1024
 _LONGEST = 320
 _LENGTH_STEP = 8
 """Lengths are rounded up, since a kernel is compiled for each shape of batch."""
-_INSIDE_A_WORD = regex.compile(r"(?<=\w[-./_])|(?=[-./_]\w)")
-_INSIDE_LETTERS = regex.compile(rf"(?<=[^\W_{UNSPACED}])[^\W_{UNSPACED}]")
-
-
-class Place(NamedTuple):
-    start: int
-    end: int
-    entity: int
-    is_certain: bool
-    """It is not where the letter case differs, or where the name is part of a longer word."""
 
 
 class Example(NamedTuple):
@@ -56,30 +45,6 @@ class Batch(NamedTuple):
     """(row, mention), padded with -1."""
     relations: Tensor
     """(row, source entity, target entity, type)"""
-
-
-def places_in(passage: Passage) -> list[Place]:
-    """Every occurrence of a labelled spelling that is not inside a longer one, in order."""
-    candidates = []
-    for number, entity in enumerate(passage.entities):
-        for name in entity.names:
-            found = [
-                match
-                for match in re.finditer(re.escape(name), passage.text, re.IGNORECASE)
-                if not any(_INSIDE_LETTERS.match(passage.text, end) for end in match.span())
-            ]
-            exact = [match for match in found if match[0] == name]
-            whole = [
-                match
-                for match in exact
-                if not any(_INSIDE_A_WORD.match(passage.text, end) for end in match.span())
-            ]
-            candidates += (Place(*m.span(), number, m in (whole or exact)) for m in found)
-    kept: list[Place] = []
-    for place in sorted(candidates, key=lambda p: (not p.is_certain, p.start - p.end)):
-        if all(place.end <= other.start or other.end <= place.start for other in kept):
-            kept.append(place)
-    return sorted(kept)
 
 
 def encode(passage: Passage, splitter: Splitter) -> Iterator[Example]:

@@ -6,9 +6,9 @@ from random import Random
 
 from msgspec.structs import replace
 
-from training.batches import places_in
 from training.names import Names
 from training.passages import Entity, Passage, Statement
+from training.places import places_in
 from training.recipes import Recipe
 from training.templates import fill, read_templates
 

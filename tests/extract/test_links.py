@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 from sameas.core.evidence import Mention
 from sameas.extract.links import propose_links
 
-TYPES = {"p": "person", "o": "organisation", "l": "location", "": ""}
+TYPES = {"p": "person", "o": "organisation", "l": "location", "t": "technology", "": ""}
 
 
 def links_in(marked):
@@ -41,6 +41,10 @@ def links_in(marked):
     ("The {Marauders|o} lost a {Marauder|o}. {Marauders|o} fans wept", "Marauder", "Marauders"),
     ("{Selma Okoro-Lind|p} spoke. {Okoro-Lind|p} left.", "Okoro-Lind", "Selma Okoro-Lind"),
     ("{Joris van Dalen|p} spoke. {Van Dalen} left.", "Van Dalen", "Joris van Dalen"),
+    ("{Borvania Tarn|o} won. {Tarn|o} lead, and {Tarn|o} host the final.", "Tarn", "Borvania Tarn"),
+    ("The {Federal Office of Tides|o} ({BGW|o}) warned ships", "BGW", "Federal Office of Tides"),
+    ("{Selma Okoro|p}, also known as {Red Sal|p}, sang", "Red Sal", "Selma Okoro"),
+    ("The {Tidal Gateway Office|o} spoke. The {TIGO|o} warns", "TIGO", "Tidal Gateway Office"),
 ])  # fmt: skip
 def test_links(marked, short, full):
     assert links_in(marked) == {short: full}
@@ -64,9 +68,22 @@ def test_links(marked, short, full):
     pytest.param("{Orlund Steel|o} ({UK|l})", id="brackets-hold-a-place"),
     pytest.param("{HPG|o} ({HPS|o})", id="two-acronyms"),
     pytest.param("{Selma Okoro|p} of {SO}", id="initials-of-a-person"),
+    pytest.param("{Orlund Foods|o} rose today. {Orlund|o} grew", id="a-branch-or-its-parent"),
+    pytest.param("{Borvania Tarn|o} is owned by {Tarn|o}. {Tarn|o} grew", id="side-by-side"),
+    pytest.param("{Borvania Tarn|o} won. {Dynamo Tarn|o} lost. {Tarn|o} drew", id="two-clubs"),
+    pytest.param("The {Friends of Tarnwick|o} met. {Tarnwick|o} lost", id="a-complement"),
+    pytest.param("{Orlund & Tellmark|o} met. {Orlund|o} left", id="one-of-two"),
+    pytest.param("{Launch Quillbase|t}. Then {Quillbase|t} starts", id="part-of-software"),
+    pytest.param("{chronic tide fever} is rare. So is {tide fever}", id="a-wider-term"),
+    pytest.param("a {Quill Board|t} called {Nightly Backup Runs|t}.", id="one-of-a-kind"),
 ])  # fmt: skip
 def test_no_link(marked):
     assert links_in(marked) == {}
+
+
+def test_a_short_form_of_a_short_form_stands_for_the_full_name():
+    marked = "The {Harbour Pilots Guild|o} ({HPG|o}) met. {HPG|o} grew, as other {HPGs|o} did"
+    assert links_in(marked) == dict.fromkeys(["HPG", "HPGs"], "Harbour Pilots Guild")
 
 
 def test_text_and_offsets_may_be_missing():

@@ -3,6 +3,7 @@
 import argparse
 import random
 from collections import Counter, defaultdict
+from itertools import chain
 from pathlib import Path
 
 import numpy as np
@@ -21,8 +22,9 @@ from sameas.matching.names.rivals import rival_columns
 from sameas.matching.names.trees import Forest
 from sameas.matching.names.weights import SHIPPED, Lexicon, Weights
 from sameas.matching.usage import CorpusUses, is_prose
+from training.articles import read_collections
 from training.name_scorer.boosting import Examples, boost
-from training.name_scorer.corpora import PROSE_SETS, Sample, parts_of, read_sets
+from training.name_scorer.corpora import PROSE_SETS, Sample, part_of_articles, parts_of, read_sets
 from training.name_scorer.lexicon import Lexicons, Tally
 
 _PAIR_TREES = 160
@@ -45,6 +47,8 @@ _PAIR_DIRECTIONS = {
     "share an acronym": 1,
     "short for the other": 1,
     "short for something else": -1,
+    "side by side": -1,
+    "shared neighbours": 1,
 }
 _RIVAL_DIRECTIONS = {"chance alone": 1} | {
     f"{feature} {side}": direction
@@ -111,13 +115,14 @@ def _agreement(ours: Counter[str], theirs: Counter[str]) -> float:
 
 def fit(data: Path, leave_out: str | None, seed: int) -> Weights:
     sets = read_sets(data, leave_out)
+    articles = [part_of_articles(its) for its in read_collections(data).values()]
     total = Tally()
-    for rows in sets.values():
+    for rows in (*sets.values(), *(part.rows for part in articles)):
         total.add(rows)
     lexicons = Lexicons(total)
     rng = np.random.default_rng(seed)
     lessons: list[Lesson] = []
-    for part in parts_of(sets, data, random.Random(seed)):
+    for part in chain(parts_of(sets, data, random.Random(seed)), articles):
         # The trees must learn how far to trust the lexicon on names that it has not seen.
         unseen = lexicons.without(Tally().add(part.rows))
         lessons += (Lesson(sample, unseen, rng) for sample in part.samples)

@@ -60,7 +60,12 @@ _LEGAL_FORMS = "matching/names/legal_forms.tsv"
 _RUNNER = "numpy", "onnxruntime", "tokenizers"
 
 REDACTION = Stage(1)
-READING = Stage(2, (*_PARSERS, "nicknames", "regex", "sentencex"), (REDACTION,), (_LEGAL_FORMS,))
+READING = Stage(
+    3,
+    (*_PARSERS, "nicknames", "regex", "sentencex"),
+    (REDACTION,),
+    (_LEGAL_FORMS, "extract/links/weights.json"),
+)
 """From bytes to evidence, but for the extractor: text, sentences, structure and local links."""
 
 CONVERSION = Stage(1, ("ml-dtypes", "numpy", "onnx", "safetensors", "tokenizers"))
@@ -80,7 +85,7 @@ BUILD = Stage(3)
 """From evidence and ledger to graph, keys of names included. A store records the bare number."""
 ANALYSIS = Stage(1, ("graspologic-native", "numpy", "py3langid", "scipy"))
 """Communities, ranks and the summary of a graph."""
-NAME_INDEX = Stage(3, ("anyascii", "nicknames", "regex"), (BUILD,), (_LEGAL_FORMS,))
+NAME_INDEX = Stage(4, ("anyascii", "nicknames", "regex"), (BUILD,), (_LEGAL_FORMS,))
 """The stored candidate index: forms of names, their postings, and their uses in documents."""
 SEARCH_INDEX = Stage(3, ("pystemmer", "regex"), (BUILD,))
 QUESTIONS = Stage(

@@ -22,6 +22,7 @@ from sameas.matching.link_targets import anchors_in
 from sameas.matching.names.descriptions import acronym_in, describe
 from sameas.matching.names.endings import Stemmer
 from sameas.matching.names.parts import take_apart
+from sameas.matching.neighbours import neighbours_in
 from sameas.matching.record_names import split_record_name
 
 SAMPLE = 64
@@ -34,7 +35,7 @@ class Topic(IntEnum):
     """What a use says of its subject. A form is given by its description."""
 
     MENTIONED = 0
-    """Running text has the form."""
+    """Running text has the form, beside the neighbours that are the value."""
     COMMON_NOUN = 1
     """It also has the form's one word in lower case: "Door" and "The Door" may be two doors."""
     SHORT_FOR = 2
@@ -155,8 +156,9 @@ def _uses(
     if not is_prose(evidence) or evidence.record:
         return
     nouns = set(filter(str.islower, _AFTER_ARTICLE.findall(evidence.content.text)))
+    neighbours = neighbours_in(evidence, [described(full.get(name, name)) for name in names])
     for name in own:
-        yield Topic.MENTIONED, described(name), ""
+        yield Topic.MENTIONED, described(name), neighbours.get(described(name), "")
         if (
             nouns
             and len(core := take_apart(name.spelling, name.type).core) == 1

@@ -52,6 +52,8 @@ CASES = {
     "case and accents": ("same", FIRM, "Crédit Lozère", "CREDIT LOZERE"),
     "spacing": ("same", TERM, "load_shedding", "load shedding"),
     "character variants": ("same", "product", "ソラノＺ９", "ソラノZ9"),
+    "place in brackets": ("same", FIRM, "Harbour Senate (Tarn)", "Harbour Senate of Tarn"),
+    "surname added": ("ask", PERSON, "Mei Lan", "Mei Lan Ho"),
     "plural": ("same", TERM, "access policy", "access policies"),
     "regional spelling": ("same", TERM, "colour normalisation", "color normalization"),
     "numeral spelled out": ("same", "event", "Harbour Games IV", "Harbour Games 4"),
@@ -101,7 +103,7 @@ def test_the_shared_cases(shared):
 @pytest.mark.parametrize(("explained", "joins"), [(1, False), (3, True)])
 @pytest.mark.parametrize(("full", "short", "type"), [
     ("Selma Okoro", "Okoro", PERSON),
-    ("Harbour Pilots Guild", "HPG", FIRM),
+    ("Harbour Pilots", "HP", FIRM),
 ])  # fmt: skip
 def test_one_document_does_not_make_a_short_form_an_alias(full, short, type, explained, joins):
     corpus = {f"a{at}": document([(full, type), (short, type)]) for at in range(explained)}

@@ -25,6 +25,11 @@ def test_a_few_alternations_among_many_words_are_chance():
     assert not find_alternations(inflected + others)
 
 
+def test_all_forms_of_a_word_have_one_stem_whatever_else_its_endings_alternate_with():
+    stem = Stemmer((("", "a"), ("", "em"), ("", "u"), ("a", "ze"), ("ce", "ka"), ("u", "ze")))
+    assert {stem(word) for word in ("barak", "baraka", "barakem", "baraku")} == {"barak"}
+
+
 def test_a_word_has_the_stem_of_its_own_forms_only():
     stem = Stemmer((("", "a"), ("a", "y"), ("cie", "t"), ("ek", "ka")))
     assert {stem(word) for word in ("marta", "marty", "marcie")} == {"mart"}

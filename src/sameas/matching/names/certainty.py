@@ -1,7 +1,7 @@
 """When a pair is sure enough to join unasked.
 
 A score is right on average, over the kinds of names that it was fitted on. Some differences are
-harmless there and decisive elsewhere, so however well such a pair scores, a person is asked.
+harmless there and decisive elsewhere, so a person is asked about such a pair.
 """
 
 from collections.abc import Callable
@@ -9,25 +9,30 @@ from collections.abc import Callable
 import numpy as np
 
 from sameas.matching.names.arrays import Column, Flags, Floats
-from sameas.matching.names.features import ABSENT, Columns
+from sameas.matching.names.features import Columns
 
 DOUBTFUL = 0.05
 SURE = 0.75
 SURE_IN_PROSE = 0.6
 """Lower, since the doubts below leave far fewer kinds of pair to the score in running text."""
+LEAST_SURE = 0.5
+"""No pair is sure below this, so its features are not looked at again."""
+BEYOND_DOUBT = 0.85
+"""Such a score outweighs a rival, or a word that is swapped."""
 LEAST_ALONE = 0.2
 """No lack of rivals makes a pair sure that is less likely than this on its own."""
+_DEFINED = 0.6
 _CLEAR_LEAD = 0.56
-_BUT_FOR_A_LEGAL_FORM = 0.85
+_SAME_WORDS = 0.85
 
 
 def are_sure(pair: Columns, scores: Floats) -> Flags:
     """`pair` holds the features of both forests."""
-    defined = pair["documents agree"] >= SURE_IN_PROSE
-    in_doubt = np.logical_or.reduce([doubt(pair) for doubt in _DOUBTS]) & (
-        pair["letters alike"] < 1
-    )
-    ambiguous = pair["lead over rivals for shorter"] < _CLEAR_LEAD
+    defined = pair["documents agree"] >= _DEFINED
+    swaps = _swaps_a_word(pair) & (scores < BEYOND_DOUBT)
+    differs = np.logical_or.reduce([swaps, *(doubt(pair) for doubt in _DOUBTS)])
+    in_doubt = differs & (pair["letters alike"] < 1)
+    ambiguous = (pair["lead over rivals for shorter"] < _CLEAR_LEAD) & (scores < BEYOND_DOUBT)
     likely = scores >= np.where(pair["in running text"], SURE_IN_PROSE, SURE)
     return likely & (pair["chance alone"] >= LEAST_ALONE) & (defined | ~(in_doubt | ambiguous))
 
@@ -40,14 +45,23 @@ def clash(pair: Columns) -> Flags:
 
 
 def least_chance(pair: Columns) -> Column:
-    """Acme and Acme GmbH are likely one, whatever the training sets made of the word itself."""
+    """Two names with the same words are likely one, whatever the training sets made of the words.
+
+    Acme, The Acme and Acme GmbH; Ida Roe and Dr Ida Roe; Senate (Tarn) and Senate of Tarn.
+    """
     one_has_a_form = pair["shorter has a legal form"] != pair["longer has a legal form"]
-    else_equal = (pair["letters alike"] == 1) & (pair["extra words, brackets included"] == 0)
-    return _BUT_FOR_A_LEGAL_FORM * (one_has_a_form & else_equal)
+    titled = (pair["titles"] > 0) & ~(pair["people"] & (pair["words in shorter"] == 1))
+    attached = (one_has_a_form | titled) & (pair["letters alike"] == 1)
+    moved = pair["shorter's paired words in brackets"] > pair["longer's paired words in brackets"]
+    in_step = (pair["equal words"] == pair["words in shorter"]) & (pair["words out of order"] == 0)
+    qualified = moved & in_step & (pair["worst respelling"] > 1) & ~pair["shorter is an acronym"]
+    return _SAME_WORDS * ((attached | qualified) & (pair["extra words, brackets included"] == 0))
 
 
 def _spells_out(pair: Columns) -> Flags:
-    return (pair["acronym's edits"] != ABSENT) & (pair["acronym's edits"] <= 1)
+    """Exactly, or but for one letter if three others fit."""
+    edits = pair["acronym's edits"]
+    return (edits == 0) | ((edits == 1) & (pair["acronym's initials"] >= 3))
 
 
 def _swaps_a_word(pair: Columns) -> Flags:
@@ -63,13 +77,19 @@ def _adds_a_word(pair: Columns) -> Flags:
     idle = pair["least idle extra in longer"] >= np.where(prose, 2, 1)
     explained = _spells_out(pair) | (pair["longer's paired words in brackets"] > 0)
     adds: Flags = (pair["extra words in longer"] > 0) & ~(idle | explained | pair["people"])
+    adds &= ~pair["scripts differ"]
 
     at_the_end = ~pair["longer's last word paired"]
-    # A name that occurs only beside the longer one is mostly that, with its start left off.
-    echoes = pair["always together"] & ~pair["places"] & ~pair["untyped"]
-    in_prose: Flags = at_the_end | ~(echoes | ((pair["common nouns"] == 2) & (words > 1)))
+    is_a_term = (pair["common nouns"] == 2) & (words > 1) & ~pair["software"]
+    in_prose: Flags = at_the_end | ~is_a_term
     in_a_list: Flags = (words == 1) | (at_the_end & (words == 2))
     return adds & ((prose & in_prose) | (~prose & in_a_list))
+
+
+def _adds_a_surname(pair: Columns) -> Flags:
+    """Lin Wei and Lin Wei Ma."""
+    at_the_end = pair["longer's first word paired"] & ~pair["longer's last word paired"]
+    return pair["people"] & at_the_end & (pair["words in shorter"] > 1)
 
 
 def _adds_a_letter(pair: Columns) -> Flags:
@@ -82,12 +102,17 @@ def _adds_a_letter(pair: Columns) -> Flags:
 def _respells_a_short_name(pair: Columns) -> Flags:
     """Ida Wood and Ida Woods, or Zorvex and Zorvax."""
     respelled = pair["respelled words"] + pair["ending words"] + pair["plural words"] > 0
-    short = (pair["people"] | (pair["words in shorter"] <= 2)) & (pair["common nouns"] == 0)
+    is_a_firm = pair["shorter has a legal form"] | pair["longer has a legal form"]
+    may_be_people = pair["people"] | (pair["untyped"] & ~is_a_firm)
+    is_term = (pair["common nouns"] > 0) & ~pair["longer is an acronym"] & ~pair["people"]
+    short = (pair["people"] | (pair["words in shorter"] <= 2)) & ~is_term
     together = pair["always together"]
     close = pair["worst respelling"] >= np.where(together, 0.76, 0.85)
-    may_be_people = pair["people"] | pair["untyped"]
     same_ending = (pair["words with another ending"] == 0) | (together & ~may_be_people)
-    return respelled & short & ~(close & same_ending) & ~pair["scripts differ"]
+    # A slip seldom makes a word that other names have: Michael, Michel.
+    both_known = may_be_people & (pair["respelled word's uses anywhere"] > 0)
+    differs = (short & ~(close & same_ending)) | (both_known & (pair["words in shorter"] <= 2))
+    return respelled & differs & ~pair["scripts differ"]
 
 
 def _reverses_two_words(pair: Columns) -> Flags:
@@ -105,10 +130,11 @@ def _stands_alone_elsewhere(pair: Columns) -> Flags:
 
 
 _DOUBTS: tuple[Callable[[Columns], Flags], ...] = (
-    _swaps_a_word,
     _adds_a_word,
+    _adds_a_surname,
     _adds_a_letter,
     _respells_a_short_name,
     _reverses_two_words,
     _stands_alone_elsewhere,
 )
+"""A branch, a sibling and a namesake differ in these ways, and score as a variant does."""

@@ -49,33 +49,41 @@ def find_alternations(names: Iterable[Name]) -> Alternations:
 
 
 class Stemmer:
-    """Rewrites a word's ending as those that it alternates with, to the shortest result.
+    """Takes the endings that alternate off a word, one after another.
 
     A stem depends on the word and the endings alone, so a new name never changes an old one's form.
     """
 
     def __init__(self, alternations: Alternations = ()) -> None:
         self.alternations, self.inflects = alternations, bool(alternations)
-        self._plainer: defaultdict[str, list[str]] = defaultdict(list)
+        suffixes = _suffixes(alternations)
+        self._plainer = dict.fromkeys(suffixes - {""}, "")
+        # The others take in the stem's last letter, which changes with them: Marta, Marcie.
         for ends in alternations:
-            plainer, other = sorted(ends, key=_plainness)
-            self._plainer[other].append(plainer)
+            plainer, other = sorted(ends, key=len)
+            if suffixes.isdisjoint(ends) and len(plainer) < len(other):
+                self._plainer.setdefault(other, plainer)
         self._stems: dict[str, str] = {}
 
     def __call__(self, word: str) -> str:
         if word not in self._stems:
             longest = min(LONGEST_ENDING, len(word) - SHORTEST_STEM, len(word) // 2)
             stems = (
-                self(word[:-size] + ending)
-                for size in range(1, longest * word.isalpha() + 1)
-                for ending in self._plainer.get(word[-size:], ())
+                self(word[:-size] + self._plainer[word[-size:]])
+                for size in range(longest * word.isalpha(), 0, -1)
+                if word[-size:] in self._plainer
             )
-            self._stems[word] = min(stems, key=_plainness, default=word)
+            self._stems[word] = next(stems, word)
         return self._stems[word]
 
 
-def _plainness(text: str) -> tuple[int, str]:
-    return len(text), text
+def _suffixes(alternations: Alternations) -> set[str]:
+    """The endings that are no part of a stem: those in one paradigm with none, or the commonest."""
+    partners = Counter(ending for ends in alternations for ending in ends)
+    roots = {"", *(ending for ending, _ in partners.most_common(1))}
+    near = {ending for ends in alternations if not roots.isdisjoint(ends) for ending in ends}
+    further = (ending for ends in alternations if not near.isdisjoint(ends) for ending in ends)
+    return near.union(ending for ending in further if partners[ending] > 1)
 
 
 _Pair = tuple[str, str, tuple[str, str]]

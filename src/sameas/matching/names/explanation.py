@@ -152,9 +152,16 @@ _WORDING: dict[str, _Wording] = {
         },
         otherwise="no title or legal form",
     ),
+    "neighbours": _first_of(
+        {
+            "side by side": "a sentence names both, side by side",
+            "shared neighbours": "their sentences and relations name the same other things",
+        },
+        otherwise="their sentences name nothing else in common",
+    ),
     "documents": _first_of(
         {
-            "short for the other": "several documents use one as short for the other",
+            "short for the other": "a document uses one as short for the other",
             "share an acronym": "documents give both the same acronym",
             "short for something else": "some documents use the shorter for something else",
             "share a document": "a document mentions both",

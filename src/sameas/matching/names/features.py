@@ -17,6 +17,7 @@ ABSENT = -9.0
 """The value of a feature that does not apply to a pair."""
 _COMMONEST = 10.0
 _DEFINED_ALIKE = 0.85
+_TELLING_LETTERS = 3
 _FEWEST_FOR_RARITY = 1000
 
 
@@ -27,10 +28,10 @@ class Pairs:
         self.forms, self.usage, self.vocabulary = forms, usage, forms.vocabulary
         self.short_rows, self.long_rows = shorter_first(forms, left, right)
         self.short, self.long = align(forms, self.short_rows, self.long_rows)
-        self.agreement = self._agreement()
-        """The chance that the documents' own definitions give a pair, whatever its spellings."""
         self.groups = {group: measure(self) for group, measure in GROUPS.items()}
         self.columns = {name: it for group in self.groups.values() for name, it in group.items()}
+        self.agreement = self._agreement()
+        """The chance that the documents' own definitions give a pair, whatever its spellings."""
 
     def __len__(self) -> int:
         return len(self.short_rows)
@@ -45,7 +46,9 @@ class Pairs:
         # Two bodies may share an acronym, but then each has a word of its own.
         within = self.short.total(self.unpaired(self.short)) == 0
         defined_alike = within & (usage.shared_acronyms(short, long) > 0)
-        return np.maximum(usage.agreement(short, long), _DEFINED_ALIKE * defined_alike)
+        fitting, edits = self.columns["acronym's initials"], self.columns["acronym's edits"]
+        spelled_out = self.forms.is_acronym[short] & (fitting >= _TELLING_LETTERS) & (edits == 0)
+        return np.maximum(usage.agreement(short, long, spelled_out), _DEFINED_ALIKE * defined_alike)
 
     def either(self, of_form: Column) -> Column:
         """How many of the two have a property."""
@@ -174,12 +177,17 @@ def _spelling(pairs: Pairs) -> Columns:
 def _acronym(pairs: Pairs) -> Columns:
     """The shorter name, or the one word that it has of its own, against the other's initials."""
     short, long, forms = pairs.short, pairs.long, pairs.forms
-    extra = pairs.unpaired(short)
+    # A lone acronym is held to every word but itself, even to one that is like it: AWS, Amazon.
+    lone = forms.is_acronym[pairs.short_rows]
+    extra = pairs.unpaired(short) | (lone[short.pair] & (short.place == 0))
+    is_other = long.likeness < np.where(lone[long.pair], Likeness.PLURAL, Likeness.INITIAL)
+    spelled = is_other & ~long.in_brackets
+    idle = pairs.vocabulary.is_particle[long.word] | pairs.vocabulary.is_letter[long.word]
     word = short.most(short.word, extra, 0).astype(np.int64)
     applies = (short.total(extra) == 1) & (pairs.vocabulary.length[word] <= 10)
-    at = np.flatnonzero(applies & (long.total(pairs.unpaired(long)) > 1))
+    at = np.flatnonzero(applies & (long.total(spelled & ~idle) > 1))
     letters = pairs.vocabulary.words[word[at]]
-    expansions = _unpaired_text(pairs, long, at)
+    expansions = _text_of(pairs, long, spelled, at)
     firsts = [initials(expansion.split()) for expansion in expansions.tolist()]
     chief, every = texts(pair[0] for pair in firsts), texts(pair[1] for pair in firsts)
 
@@ -189,7 +197,7 @@ def _acronym(pairs: Pairs) -> Columns:
         return column
 
     def with_initials(scorer: Callable[..., float]) -> list[Column]:
-        return [compare(scorer, letters, spelled) for spelled in (chief, every)]
+        return [compare(scorer, letters, firsts) for firsts in (chief, every)]
 
     size = pairs.vocabulary.length[word[at]]
     return {
@@ -204,10 +212,10 @@ def _acronym(pairs: Pairs) -> Columns:
     }
 
 
-def _unpaired_text(pairs: Pairs, side: AlignedWords, at: Ints) -> Texts:
+def _text_of(pairs: Pairs, side: AlignedWords, words_wanted: Flags, at: Ints) -> Texts:
     wanted = np.zeros(len(pairs), np.bool_)
     wanted[at] = True
-    chosen = wanted[side.pair] & (side.partner < 0) & ~side.in_brackets
+    chosen = wanted[side.pair] & words_wanted
     words: list[str] = pairs.vocabulary.words[side.word[chosen]].tolist()
     ends = np.cumsum(side.total(chosen)[at]).astype(np.int64).tolist()
     return texts(" ".join(words[start:end]) for start, end in zip([0, *ends], ends, strict=False))
@@ -248,7 +256,8 @@ def _kind(pairs: Pairs) -> Columns:
         "people": pairs.either(forms.is_person) > 0,
         "organisations": pairs.either(forms.is_organisation) > 0,
         "places": pairs.either(forms.is_place) > 0,
-        "untyped": pairs.either(forms.type) == 0,
+        "software": pairs.either(forms.is_software) > 0,
+        "untyped": pairs.either(forms.is_vague) == 2,
         "common nouns": pairs.either(forms.is_lower_case),
         "words in shorter": forms.core_size[pairs.short_rows],
         "words in longer": forms.core_size[pairs.long_rows],
@@ -264,9 +273,21 @@ def _documents(pairs: Pairs) -> Columns:
         "share a document": shared > 0,
         "always together": (shared > 0) & (shared == usage.documents[short]),
         "share an acronym": usage.shared_acronyms(short, long) > 0,
-        # What one document calls a thing is no evidence of what others mean.
-        "short for the other": np.maximum(linked - 1, 0),
+        "documents of shorter": usage.documents[short],
+        "documents of longer": usage.documents[long],
+        "short for the other": linked,
         "short for something else": usage.times_short[short] > linked,
+    }
+
+
+def _neighbours(pairs: Pairs) -> Columns:
+    usage, short, long = pairs.usage, pairs.short_rows, pairs.long_rows
+    shared = usage.shared_neighbours(short, long)
+    fewer = np.minimum(usage.neighbours[short], usage.neighbours[long])
+    return {
+        "side by side": usage.are_neighbours(short, long),
+        "shared neighbours": shared,
+        "share of neighbours": np.where(fewer > 0, shared / np.maximum(fewer, 1), ABSENT),
     }
 
 
@@ -284,4 +305,5 @@ GROUPS: dict[str, Callable[[Pairs], Columns]] = {
     "attachments": _attachments,
     "kind": _kind,
     "documents": _documents,
+    "neighbours": _neighbours,
 }

@@ -5,14 +5,17 @@ from collections.abc import Hashable, Iterable
 import numpy as np
 from scipy.sparse import csr_array
 
-from sameas.matching.names.arrays import Column, Ints, ints
+from sameas.matching.names.arrays import Column, Flags, Ints, ints
 from sameas.matching.names.descriptions import acronym_in
 from sameas.matching.names.index import NameIndex
+from sameas.matching.neighbours import mark_of, marks_in
 from sameas.matching.usage import Topic, Usage
 
 _MOST_READINGS = 20
 _DISSENT = 0.5
 """Each name that a short form could stand for counts as this many documents against a reading."""
+_DISSENT_OF_USE = 0.1
+"""So does each document that needs no fuller name for it, unless it is an acronym."""
 
 
 class FormUsage:
@@ -21,9 +24,6 @@ class FormUsage:
         counts = index.count_holders([*forms.vocabulary.words, ""])
         self.holders, self.population = counts[:-1], int(counts[-1])
         """How many forms hold each word, and how many there are, as far as the index counts."""
-        bearers = self.holders[forms.words[forms.start]] - 1
-        self._dissent = _DISSENT * np.where(forms.is_acronym, 1, np.maximum(bearers, 1))
-
         mentioned = usage.of(Topic.MENTIONED, forms.descriptions)
         short_for = usage.of(Topic.SHORT_FOR, forms.descriptions)
         acronyms = telling_acronyms(usage, forms.descriptions)
@@ -36,6 +36,20 @@ class FormUsage:
         self._mentioned = _counted(documents, len(forms))
         self.documents: Column = self._mentioned.sum(axis=1)
         """How many documents of running text mention each form."""
+        bearers = np.maximum(self.holders[forms.words[forms.start]] - 1, 1)
+        alone = _DISSENT * bearers + _DISSENT_OF_USE * self.documents
+        self._dissent = np.where(forms.is_acronym, _DISSENT, alone)
+        # A form's own mark and its neighbours' share their columns, in two halves of one matrix.
+        marks = [(row[form], mark_of(form)) for form in mentioned]
+        marks += (
+            (len(forms) + row[form], mark)
+            for form, uses in mentioned.items()
+            for mark in marks_in("".join(use.value for use in uses))
+        )
+        halves = _counted(dict.fromkeys(marks), 2 * len(forms))
+        self._marks, self._neighbours = halves[: len(forms)], halves[len(forms) :]
+        self.neighbours: Column = self._neighbours.sum(axis=1)
+        """How many other forms stand beside each form in a sentence or a relation."""
         self._acronyms = _counted(
             ((row[f], it) for f in acronyms for it in acronyms[f]), len(forms)
         )
@@ -50,6 +64,13 @@ class FormUsage:
     def shared_documents(self, left: Ints, right: Ints) -> Column:
         return _overlap(self._mentioned, left, right)
 
+    def shared_neighbours(self, left: Ints, right: Ints) -> Column:
+        return _overlap(self._neighbours, left, right)
+
+    def are_neighbours(self, left: Ints, right: Ints) -> Flags:
+        sides = (left, right), (right, left)
+        return sum(_overlap(self._marks, a, b, self._neighbours) for a, b in sides) > 0
+
     def shared_acronyms(self, left: Ints, right: Ints) -> Column:
         return _overlap(self._acronyms, left, right)
 
@@ -59,11 +80,14 @@ class FormUsage:
             return np.zeros(len(left))
         return np.asarray(self._links[left, right] + self._links[right, left])
 
-    def agreement(self, short: Ints, full: Ints) -> Column:
-        """The chance that a short form means here what it does wherever a document explains it."""
+    def agreement(self, short: Ints, full: Ints, spelled_out: Flags) -> Column:
+        """The chance that a short form means here what it does wherever a document explains it.
+
+        What one document calls a thing says nothing of the others, unless it spells an acronym out.
+        """
         linked = self.times_linked(short, full)
         explained = np.maximum(self.times_short[short], linked)
-        return np.where(linked > 1, linked / (explained + self._dissent[short]), 0)
+        return np.where(spelled_out | (linked > 1), linked / (explained + self._dissent[short]), 0)
 
 
 def telling_acronyms(usage: Usage, forms: Iterable[str]) -> dict[str, dict[str, set[str]]]:
@@ -85,5 +109,7 @@ def _counted(cells: Iterable[tuple[int, Hashable]], height: int) -> csr_array:
     return csr_array((ones, (flat[::2], flat[1::2])), shape=(height, len(columns) + 1))
 
 
-def _overlap(matrix: csr_array, left: Ints, right: Ints) -> Column:
-    return matrix[left].multiply(matrix[right]).sum(axis=1) if matrix.nnz else np.zeros(len(left))
+def _overlap(matrix: csr_array, left: Ints, right: Ints, other: csr_array | None = None) -> Column:
+    if not matrix.nnz:
+        return np.zeros(len(left))
+    return matrix[left].multiply((matrix if other is None else other)[right]).sum(axis=1)

@@ -10,7 +10,7 @@ from sameas.matching.names.descriptions import FIELDS, form_id, has_lower_case_e
 from sameas.matching.names.legal_forms import ANY_COMPANY
 from sameas.matching.names.vocabulary import Vocabulary
 from sameas.matching.names.weights import Lexicon
-from sameas.matching.names.wordlists import LOCATION, ORGANISATION, PERSON
+from sameas.matching.names.wordlists import LOCATION, ORGANISATION, PERSON, TECHNOLOGY, VAGUE_TYPES
 
 MOST_WORDS = 16
 """Only this many words of a name are paired with another's."""
@@ -19,7 +19,9 @@ MOST_WORDS = 16
 class Forms:
     """One row for each form, in order of description, so ties fall alike whatever is loaded."""
 
-    def __init__(self, bearers: Mapping[str, list[Name]], tenant: str, lexicon: Lexicon) -> None:
+    def __init__(
+        self, bearers: Mapping[str, list[Name]], tenant: str, lexicon: Lexicon, *, inflected: bool
+    ) -> None:
         descriptions = self.descriptions = sorted(bearers)
         self.tenant = tenant
         self.ids = ints(form_id(description, tenant) for description in descriptions)
@@ -39,9 +41,10 @@ class Forms:
         self.affixes = numbered(affixes)
         self.is_acronym = flags(capitals)
         self.type = numbered(types)
-        self.is_person, self.is_organisation, self.is_place = (
-            texts(types) == type for type in (PERSON, ORGANISATION, LOCATION)
+        self.is_person, self.is_organisation, self.is_place, self.is_software = (
+            texts(types) == type for type in (PERSON, ORGANISATION, LOCATION, TECHNOLOGY)
         )
+        self.is_vague = flags(type in VAGUE_TYPES for type in types)
         self.is_lower_case = flags(any(map(has_lower_case_end, its)) for its in self.names)
         self.has_comma = flags("," in its_names[-1].spelling for its_names in self.names)
         self.is_latin = flags(core[0] < "\u0370" for core in cores)
@@ -56,7 +59,7 @@ class Forms:
             for word in f"{core} {qualifier}".split()
         )
         """The words of all forms, end to end: for each, its core and then its qualifier."""
-        self.vocabulary = Vocabulary(list(rows), lexicon)
+        self.vocabulary = Vocabulary(list(rows), lexicon, inflected=inflected)
 
         plain = dict(zip(rows, self.vocabulary.plain.tolist(), strict=True))
         self.letters = texts("".join([plain[word] for word in core.split()]) for core in cores)

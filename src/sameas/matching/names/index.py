@@ -1,7 +1,7 @@
 """One tenant's names by form and by term: those in a store, overlaid with those that are new."""
 
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from functools import cached_property
 from typing import Protocol
 
@@ -49,7 +49,10 @@ class NameIndex:
     @cached_property
     def forms(self) -> Forms:
         """Those that are in memory. It is another object once more have come."""
-        return Forms(self._bearers, self._tenant, self._lexicon)
+        return self._forms_of(self._bearers)
+
+    def _forms_of(self, bearers: Mapping[str, list[Name]]) -> Forms:
+        return Forms(bearers, self._tenant, self._lexicon, inflected=self.stem.inflects)
 
     def add(self, names: Iterable[Name]) -> None:
         described = {name: describe(name, self.stem) for name in names}
@@ -63,7 +66,7 @@ class NameIndex:
         if fresh:
             part = {description: self._bearers[description] for description in fresh}
             is_all = len(part) == len(self._bearers)
-            forms = self.forms if is_all else Forms(part, self._tenant, self._lexicon)
+            forms = self.forms if is_all else self._forms_of(part)
             self.new_postings.append(Postings(forms.ids, *terms_of(forms, np.arange(len(forms)))))
             self._counted.clear()
 

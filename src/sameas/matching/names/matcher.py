@@ -11,7 +11,7 @@ from sameas.matching.keys import key
 from sameas.matching.matcher import Match
 from sameas.matching.names.arrays import Column, Ints, batches, distinct, ints, logistic
 from sameas.matching.names.candidates import find_candidates
-from sameas.matching.names.certainty import DOUBTFUL, LEAST_ALONE, SURE_IN_PROSE, are_sure
+from sameas.matching.names.certainty import DOUBTFUL, LEAST_ALONE, LEAST_SURE, are_sure
 from sameas.matching.names.cohesion import Cohesion
 from sameas.matching.names.comparison import BATCH, PLAUSIBLE, FormComparison
 from sameas.matching.names.explanation import explain
@@ -67,7 +67,7 @@ class NameMatcher:
         for at in batches(np.arange(len(left)), BATCH):
             columns = rival_columns(self._comparison, left[at], right[at])
             scores[at] = logistic(self._with_rivals(columns))
-            likely = scores[at] >= SURE_IN_PROSE
+            likely = scores[at] >= LEAST_SURE
             columns, at = {name: column[likely] for name, column in columns.items()}, at[likely]
             if len(at):
                 alone = self._comparison.pairs(left[at], right[at]).columns

@@ -16,6 +16,8 @@ from sameas.matching.names.romanisation import without_umlauts
 from sameas.matching.names.weights import Lexicon
 from sameas.matching.names.wordlists import PARTICLES
 
+_SHARED_STEM = 4
+_CHANGED_LETTERS = 2
 _FIRST_HAN, _LAST_HAN = "\u3400", "\u9fff"
 
 
@@ -35,7 +37,8 @@ class Likeness(IntEnum):
 class Vocabulary:
     """One row for each word."""
 
-    def __init__(self, words: Sequence[str], lexicon: Lexicon) -> None:
+    def __init__(self, words: Sequence[str], lexicon: Lexicon, *, inflected: bool) -> None:
+        self._inflected = inflected
         self.words = texts(words)
         self.latin = texts(map(_latin, words))
         self.length = ints(map(len, self.latin))
@@ -95,8 +98,11 @@ class Vocabulary:
         stem = compare(Prefix.similarity, a, b)
         similarity = compare(OSA.normalized_similarity, a, b)
         particle = self.is_particle[left] | self.is_particle[right]
+        by_an_umlaut = (self._plain[left] == self._plain[right]) & (shorter < longer)
+        # Where words inflect, the last letters of a stem often change with its ending.
+        by_a_case = self._inflected & (stem >= _SHARED_STEM) & (longer - stem <= _CHANGED_LETTERS)
         tests = {
-            Likeness.VARIANT: (self._plain[left] == self._plain[right]) & (shorter < longer),
+            Likeness.VARIANT: by_an_umlaut | by_a_case,
             Likeness.PLURAL: self._singular[left] == self._singular[right],
             Likeness.SPELLING: (similarity >= 0.7) & ((stem < shorter) | (longer - stem < 2)),
             Likeness.SHORTENED: (stem == shorter) & (shorter > 1) & ~particle,

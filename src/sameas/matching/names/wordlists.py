@@ -13,6 +13,8 @@ def _classes(*lines: str) -> dict[str, str]:
 PERSON = "person"
 ORGANISATION = "organisation"
 LOCATION = "location"
+TECHNOLOGY = "technology"
+VAGUE_TYPES = ("", "other")
 
 GENERATIONS = _classes("jr, jnr, junior", "sr, snr, senior", "ii", "iii", "iv")
 
