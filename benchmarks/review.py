@@ -1,6 +1,6 @@
 """Measure what a reviewer's answers add to F1, and how fast the next question comes.
 
-    python -m benchmarks.review [SET ...] [--fits FOLDER] [--plot FILE]
+    python -m benchmarks.review [SET ...] [--fits FOLDER]
     python -m benchmarks.review records/amazon-google tables/historical-50k
     python -m benchmarks.review --latency STORE
 
@@ -34,10 +34,8 @@ from sameas.store.graph import MENTIONS
 from training.name_scorer.left_out import FITTED_ON, weights_without
 from training.questions import Labels, fit
 
-PER_HUNDRED = (0, 1, 2, 3, 4, 5, 7.5, 10)
-"""Questions for every 100 distinct names."""
+PER_HUNDRED_NAMES = 5
 ANSWERS_ON_A_TABLE = 100
-ANSWERS, LEARNED, COSINE = "answers", "answers, then learn", "cosine alone"
 
 Asker = Callable[[], list[Question]]
 
@@ -90,13 +88,8 @@ class Reviewer:
         return [self._labels.of(side.id, side.name if question.joined else None) for side in sides]
 
     def score_after_learning(self) -> Score:
-        """The lesson is taken back, so that the curve can go on without it."""
-        lesson = self._store.learn().verdict
-        score = self.score()
-        if lesson:
-            self._store.undo(lesson)
-            self.score()
-        return score
+        self._store.learn()
+        return self.score()
 
     def score(self) -> Score:
         with current(self._store) as tx:
@@ -119,9 +112,10 @@ def _row_id(document: str) -> str:
     return key_of(document).removeprefix(BY_ID).rpartition("/")[2]
 
 
-def curves(name: str, fits: Path, rates: Sequence[float]) -> dict[str, list[Score]]:
+def measure_names(name: str, fits: Path) -> tuple[Score, Score, Score, Score]:
+    """Before, after the answers, after `learn`, and after answers to questions by cosine alone."""
     data = LabelledSet.read(name)
-    totals = [int(len({row["name"] for row in data.rows}) * rate / 100) for rate in rates]
+    total = len({row["name"] for row in data.rows}) * PER_HUNDRED_NAMES // 100
     unseen = nullcontext()
     if name in FITTED_ON:
         weights = fit(other for other in FITTED_ON if other != name)
@@ -133,36 +127,29 @@ def curves(name: str, fits: Path, rates: Sequence[float]) -> dict[str, list[Scor
         ours.questions()
         baseline = sameas.open(shutil.copy(ours.name, Path(scratch, "baseline.db")))
         reviewer = Reviewer(data, ours, rows, by_sameas(ours))
-        both = [(reviewer.answer_up_to(total), reviewer.score_after_learning()) for total in totals]
-        plain = Reviewer(data, baseline, rows, by_cosine_alone(baseline))
-        return {
-            ANSWERS: [answered for answered, _ in both],
-            LEARNED: [learned for _, learned in both],
-            COSINE: [plain.answer_up_to(total) for total in totals],
-        }
+        plain = Reviewer(data, baseline, rows, by_cosine_alone(baseline)).answer_up_to(total)
+        return (
+            reviewer.score(),
+            reviewer.answer_up_to(total),
+            reviewer.score_after_learning(),
+            plain,
+        )
 
 
-def report_names(names: Sequence[str], fits: Path, picture: Path | None) -> None:
-    rates = PER_HUNDRED if picture else (0, 5)
-    results = {name: curves(name, fits, rates) for name in names}
-    results["**Mean**"] = means = {
-        label: [
-            Score(*map(mean, zip(*(found[label][at] for found in results.values()), strict=True)))
-            for at in range(len(rates))
-        ]
-        for label in (ANSWERS, LEARNED, COSINE)
-    }
-    print(
-        "| Set | F1 (precision) before | After 5 in 100 | Then `learn` | Gain | By cosine alone |"
-    )
-    print("| --- | ---: | ---: | ---: | ---: | ---: |")
-    for name, found in results.items():
-        before = found[ANSWERS][0]
-        answered, learned, plain = (scores[rates.index(5)] for scores in found.values())
+def report_names(names: Sequence[str], fits: Path) -> None:
+    def report(label: str, before: Score, answered: Score, learned: Score, plain: Score) -> None:
         gains = (f"{score.f1 - before.f1:+.3f}" for score in (learned, plain))
-        print(f"| {name} | {' | '.join([*map(shown, (before, answered, learned)), *gains])} |")
-    if picture:
-        plot(means, picture)
+        cells = " | ".join([label, *map(shown, (before, answered, learned)), *gains])
+        print(f"| {cells} |", flush=True)
+
+    print("| Set | F1 (precision) before | Answers | Then `learn` | Gain | By cosine alone |")
+    print("| --- | ---: | ---: | ---: | ---: | ---: |")
+    results = []
+    for name in names:
+        results.append(measure_names(name, fits))
+        report(name, *results[-1])
+    stages = zip(*results, strict=True)
+    report("**Mean**", *(Score(*map(mean, zip(*scores, strict=True))) for scores in stages))
 
 
 def report_tables(names: Sequence[str]) -> None:
@@ -173,8 +160,7 @@ def report_tables(names: Sequence[str]) -> None:
             rows = store.resolve(data.rows, **options_for(data)).rows
             reviewer = Reviewer(data, store, rows, by_sameas(store))
             before, answered = reviewer.score(), reviewer.answer_up_to(ANSWERS_ON_A_TABLE)
-            store.learn()
-            learned = reviewer.score()
+            learned = reviewer.score_after_learning()
         removed = (learned.f1 - before.f1) / (1 - before.f1 or 1)
         scores = " | ".join(map(shown, (before, answered, learned)))
         print(f"| {data.name} | {scores} | {removed:.0%} |", flush=True)
@@ -182,21 +168,6 @@ def report_tables(names: Sequence[str]) -> None:
 
 def shown(score: Score) -> str:
     return f"{score.f1:.3f} ({score.precision:.3f})"
-
-
-def plot(means: dict[str, list[Score]], file: Path) -> None:
-    from matplotlib.figure import Figure
-
-    figure = Figure(figsize=(6.4, 3.4), layout="constrained")
-    axes = figure.subplots()
-    for (label, scores), colour in zip(
-        means.items(), ("#0b7a68", "#b4530a", "#8a9499"), strict=True
-    ):
-        axes.plot(PER_HUNDRED, [score.f1 for score in scores], "o-", color=colour, label=label)
-    axes.set(xlabel="Questions for every 100 distinct names", ylabel="Mean F1")
-    axes.spines[["top", "right"]].set_visible(False)
-    axes.legend(frameon=False)
-    figure.savefig(file, dpi=130)
 
 
 def latency(file: Path, answers: int = 60) -> None:
@@ -236,7 +207,6 @@ def main() -> None:
     parser = argparse.ArgumentParser(prog="python -m benchmarks.review", description=__doc__)
     parser.add_argument("sets", nargs="*", default=["mentions/"])
     parser.add_argument("--fits", type=Path, help="keep the scorer's left-out fits here")
-    parser.add_argument("--plot", type=Path, help="draw the curves here; needs matplotlib")
     parser.add_argument("--latency", type=Path, metavar="STORE", help="time a copy of this store")
     options = parser.parse_args()
     if options.latency:
@@ -248,7 +218,7 @@ def main() -> None:
     )
     if mentions := [name for name in names if name.startswith("mentions/")]:
         with TemporaryDirectory() as scratch:
-            report_names(mentions, options.fits or Path(scratch), options.plot)
+            report_names(mentions, options.fits or Path(scratch))
     if tables := [name for name in names if name.startswith(("records/", "tables/"))]:
         report_tables(tables)
     return None
