@@ -41,17 +41,20 @@ def questions(
     from sameas.api.review.spreadsheets import questions_file, write_questions
 
     file = questions_file(store, out, overwrite) if out else None
-    found = store.questions(limit, document=document, floor=floor, again=again)
+    best = store.questions(limit + 1, document=document, floor=floor, again=again)
+    found = best[:limit]
     if file:
         write_questions(store, found, file)
     yield found
     if out:
         say(f"Wrote {counted(len(found), 'question')} to {out}.")
         suggest(store.name, (f"answers {out}", "once `answer` says same, apart, no or related"))
-    elif not found:
+    elif not best:
         say("No open questions.")
     for question in () if out else found:
         section(f"{question.score:.0%}  {question.left}  =?  {question.right}", question.reasons)
+    if len(best) > limit:
+        say("\nMore questions are open. Raise --limit for them.", dim=True)
 
 
 @app.add
@@ -130,9 +133,9 @@ def _findings(finding: "Finding") -> Iterator[str]:
         f"{checked.right_before:,} by the shipped model."
     )
     yield f"The log loss goes from {checked.loss_before} to {checked.loss_after}."
+    rightly = f"{checked.would_join_rightly:,} rightly"
+    yield f"It would have joined {checked.would_join:,} of them unasked, {rightly}."
     if checked.gains:
-        rightly = f"{checked.would_join_rightly:,} rightly"
-        yield f"It would have joined {checked.would_join:,} of them unasked, {rightly}."
         yield f"Later runs {'score with' if finding.corrects_scores else 'gain nothing from'} it."
         yield from (f"{weight:+6.2f}  {term}" for term, weight in finding.strongest.items())
 

@@ -5,7 +5,9 @@ from typer.testing import CliRunner
 
 import sameas
 from sameas.cli import app
-from sameas.ledger.entries import Correction
+from sameas.ledger.entries import Apart, Asked, Correction, Same, Signature
+from sameas.matching.learning.answers import Example
+from sameas.matching.learning.fitting import cross_validate
 from sameas.matching.learning.pairs import Corrector, WeighedPair
 from tests.support import Project
 
@@ -182,6 +184,20 @@ def test_answers_with_no_pattern_teach_nothing(tmp_path):
     assert (learned.verdict, learned.findings[0].validation.gains) == (None, False)
 
 
+def test_a_correction_whose_joins_are_often_wrong_is_no_gain():
+    def example(number):
+        """Every other pair has a very high score, and half of those are a no."""
+        is_lure, is_yes = number % 2, number % 4 == 1 or number in (0, 2, 4)
+        names = sameas.Name(f"Ash {number}"), sameas.Name(f"Ash {number} {'Elm' * is_lure}Oak")
+        signed, pair = Signature("v", "me", ""), WeighedPair.of(*names, 25 if is_lure else 0, ())
+        return Example(pair, (Same if is_yes else Apart)(*names, signed, Asked()))
+
+    checked = cross_validate("names", [example(number) for number in range(24)])
+    assert checked.loss_after < checked.loss_before
+    assert checked.would_join_rightly < 0.75 * checked.would_join
+    assert not checked.gains
+
+
 def test_a_term_that_a_correction_does_not_know_counts_for_nothing():
     model = Corrector(Correction("names", (("a feature that has gone", 5.0),), ()))
     pair = WeighedPair.of(sameas.Name("Ash"), sameas.Name("Elm"), 0, (("a new feature", 1),))
@@ -207,5 +223,6 @@ def test_the_commands(taught):
         return CliRunner().invoke(app, arguments, input=input, catch_exceptions=False).stdout
 
     assert f"It would join {len(LEFT)} pairs" in run("learn", "--dry-run")
+    assert "More questions are open" in run("questions", "--limit", "1")
     assert "learn --dry-run" in run("review", input="s\nq\n")
     assert f"Joined {len(LEFT)} pairs" in run("learn")

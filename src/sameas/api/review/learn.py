@@ -138,7 +138,8 @@ def _work_out(
         why = f"There are too few answers to learn from: {most}. It takes {ENOUGH_ANSWERS}"
         return [], findings(), f"{why} about names, or about the rows of one table."
     if not fitted:
-        return [], findings(), "No correction foretells the answers better than the shipped model."
+        why = "No correction both foretells the answers better and joins reliably."
+        return [], findings(), why
 
     candidates, members = list(ranked_candidates(store, tx)), MEMBERS.all(tx)
     tables = _tables(tx) if fitted.keys() - {NAMES} else []

@@ -8,7 +8,7 @@ from msgspec import Struct
 
 from sameas.ledger.entries import Correction
 from sameas.matching.learning.answers import Example
-from sameas.matching.learning.pairs import Corrector, logistic
+from sameas.matching.learning.pairs import SURE, Corrector, logistic
 
 ENOUGH_ANSWERS = 20
 _ENOUGH_OF_A_KIND = 3
@@ -30,6 +30,7 @@ class Validation(Struct, frozen=True):
     would_join: int
     would_join_rightly: int
     gains: bool
+    """It foretells them better, and its joins are right as often as it takes them to be."""
 
 
 def fit(subject: str, examples: Sequence[Example], *, cautious: bool = True) -> Correction:
@@ -73,7 +74,7 @@ def cross_validate(subject: str, examples: Sequence[Example]) -> Validation:
     lost, lost_now = (sum(_loss(e.target, chance) for e, chance in x) for x in (before, after))
     joined = [example.is_yes for example, _, is_sure in foretold if is_sure]
     loss, loss_now = (round(total / len(examples), 3) for total in (lost, lost_now))
-    gains = lost - lost_now >= _LEAST_GAIN
+    gains = lost - lost_now >= _LEAST_GAIN and sum(joined) >= SURE * len(joined)
     return Validation(right, right_now, loss, loss_now, len(joined), sum(joined), gains)
 
 
