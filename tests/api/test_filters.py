@@ -17,7 +17,8 @@ Date: Tue, 5 Mar 2024 10:00:00 +0000
 """
 FILES = {
     "adr/one.md": "---\ntags: [db, Cache]\nteam: core\ndate: 3 May 2021\n---\n[Acme] stores.",
-    "adr/old/two.md": "---\ntags:\n - dbx\nteam: web\n---\n[Acme] serves. " + "It is long. " * 150,
+    "adr/old/two.md": "---\ntags:\n - dbx\n - Sales, EMEA\nteam: web\n---\n[Acme] serves. "
+    + "It is long. " * 150,
     "2023-07-01-three.md": "[Acme] sails.",
     "four.eml": MAIL,
 }
@@ -31,7 +32,8 @@ def shelf(tmp_path_factory):
         (root / "docs" / name).write_text(text)
     store = sameas.open(root / "sameas.db")
     store.ingest(root / "docs", extractor=Marked(), workers=0)
-    five = {"id": "five", "text": "Acme pays.", "metadata": {"team": "core"}}
+    fields = {"team": "core", "tags": ["Sales", 'CN="a",OU=b'], "level": 3, "draft": False}
+    five = {"id": "five", "text": "Acme pays.", "metadata": fields | {"owner": None}}
     store.add(five | {"entities": [{"name": "Acme"}]}, source="crm")
     return root
 
@@ -47,6 +49,9 @@ def short(ids):
         ({"where": {"Team": ["CORE", "web"]}}, "one two five"),
         ({"where": {"team": "core", "tags": "cache"}}, "one"),
         ({"where": {"tags": "db"}}, "one"),
+        ({"where": {"tags": "Sales, EMEA"}}, "two"),
+        ({"where": {"tags": "Sales"}}, "five"),
+        ({"where": {"tags": 'cn="a",ou=b', "level": "3", "draft": "false"}}, "five"),
         ({"where": {"from": "ida@example.com"}}, "four"),
         ({"where": {"from": "Roe, Ida", "to": "ops@example.com", "subject": "outage"}}, "four"),
         ({"source": "crm"}, "five"),
@@ -57,6 +62,7 @@ def short(ids):
         ({"path": ["!old/", "*.md"]}, "one three"),
         ({"path": "!adr/"}, "three four five"),
         ({"since": "2023"}, "three four"),
+        ({"since": "0001-01-01", "until": "9999-12-31"}, "one three four"),
         ({"until": "July 2023"}, "one three"),
         ({"since": "2024-03-05", "until": "2024-03-05"}, "four"),
     ],

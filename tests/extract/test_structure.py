@@ -161,6 +161,7 @@ def test_a_record_affects_what_its_decision_names(text, affected):
         ("title: How the Ledger works\nowner: Ida Roe <ida@example.org>", {("Ida Roe", "Ledger")}),
         ("metadata: {name: ledger}\nspec: {owner: 'group:default/quay'}", {("quay", "Ledger")}),
         ("service: kelp-api\nowner: quay", {("quay", "kelp-api")}),
+        ("title: Ledger\nowners: ['Ash, Inc.']", {("Ash, Inc.", "Ledger")}),
         ("title: Raise a ticket with Ledger\nowner: quay", set()),
         ("title: Ledger\nowner: TBD", set()),
         ("title: Ledger\nowner: ida@example.org\nauthor: Ida Roe", set()),

@@ -91,3 +91,5 @@ def test_other_origins_and_hosts_are_refused(project, url):
     assert status("POST", "/answer", Origin=f"http://{address}") == 409
     assert status("POST", "/undo", Origin=f"http://{address}") == 200
     assert status("GET", "/entities/none") == 404
+    assert status("GET", f"/question?skip={10**30}") == 404
+    assert status("GET", f"/near-misses?limit={10**30}") == 404

@@ -36,15 +36,18 @@ _MONTHS = {
 _NAME = rf"(?P<name>{'|'.join(sorted(_MONTHS))})(?![^\W\d])\.?"
 _DAY = r"(?P<day>\d\d?)(?:st|nd|rd|th|er|o|\.)?"
 _YEAR = r"(?P<year>[12]\d{3})"
-_ANY_YEAR = r"(?P<year>[12]\d{3}|\d\d(?!:))"
-_GAP = r"(?:[\s,/-]|\b(?:of|del?)\b)*"
+_ANY_YEAR = r"(?P<year>[12]\d{3}|\d\d(?!:|\.\d|h| ?(?:[ap]\.?m|noon|uhr)\b))"
+"""Two digits that begin a time of day are no year."""
+_TO_DAY = r"(?: ?[-\u2013] ?\d\d?(?:st|nd|rd|th|\.)?)?"
+"""A run of days counts as its first."""
+_GAP = r"(?:[\s,/'\u2019-]|\b(?:of|del?)\b)*"
 _FORMS = [
     re.compile(rf"(?<!\d){form}(?!\d)")
     for form in (
-        rf"{_YEAR} ?[-/._年] ?(?P<month>\d\d?) ?[-/._月] ?(?P<day>\d\d?)",
+        rf"{_YEAR} ?[-/._年년] ?(?P<month>\d\d?) ?[-/._月월] ?(?P<day>\d\d?)",
         rf"{_YEAR}[ /-]{_NAME}[ /-]{_DAY}",
-        rf"\b{_NAME} ?{_DAY},? (?:[\d:]+ (?:[a-z]+ )?)?{_YEAR}",
-        rf"{_DAY}{_GAP}{_NAME}{_GAP}{_ANY_YEAR}",
+        rf"\b{_NAME} ?{_DAY}{_TO_DAY}(?:, ?| )(?:[\d:]+ (?:[a-z]+ )?)?{_YEAR}",
+        rf"(?<!\d:){_DAY}{_TO_DAY}{_GAP}{_NAME}{_GAP}{_ANY_YEAR}",
         rf"(?P<day>\d\d?)\. ?(?P<month>\d\d?)\. ?{_YEAR}",
         r"(?<![.\d])(?P<day>\d\d)\.(?P<month>\d\d)\.(?P<year>\d\d)",
         rf"(?P<one>\d\d?)[/-](?P<other>\d\d?)[/-]{_ANY_YEAR}",
@@ -74,7 +77,7 @@ _RANKS = {key: rank for rank, keys in enumerate(_DATE_KEYS) for key in keys}
 def parse_date(text: str) -> str | None:
     """The first date in the text. Of 03/04/2024 only the year is known, so that is the date."""
     bare = re.sub("[\u0300-\u036f]", "", unicodedata.normalize("NFKD", text[:_LONGEST]))
-    bare = " ".join(bare.lower().split())
+    bare = " ".join(unicodedata.normalize("NFC", bare).lower().split())
     if seconds := _UNIX_TIME.fullmatch(bare):
         return datetime.fromtimestamp(int(seconds[1]), UTC).date().isoformat()
     matches = filter(None, (form.search(bare) for form in _FORMS))

@@ -1,7 +1,7 @@
 """A document's fields: front matter, mail headers, and "Name: value" lines at its top."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from email.utils import getaddresses
 
 TOP = 1_500
@@ -11,6 +11,7 @@ _FIELD_LINE = re.compile(
     r"^[-*|> \t]*+([^\W\d][\w -]{0,30}?)[ \t]*+[:|][ \t]*+([^\n|]++)", re.MULTILINE
 )
 _SHORT_SECTION = re.compile(r"^#{1,6}[ \t]++([\w .-]{1,30}+):?\n++(?!#)(.++)", re.MULTILINE)
+_ITEM = re.compile(r'(?:^|,)\s*+(?:"((?:[^"]|"")*+)"\s*+(?=,|$)|([^,]*+))')
 
 
 def field_lines(text: str) -> Iterator[tuple[str, str]]:
@@ -29,8 +30,26 @@ def words_of_key(key: str) -> list[str]:
     return re.findall(r"[^\W\d_]+", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", key).lower())
 
 
+def as_item(text: str) -> str:
+    """A list is stored with commas, so an item that has one is quoted, as in CSV."""
+    is_plain = "," not in text or _has_mailbox(text)
+    return text if is_plain else '"' + text.replace('"', '""') + '"'
+
+
+def join_items(items: Iterable[str]) -> str:
+    return ", ".join(filter(None, items))
+
+
+def split_items(value: str) -> list[str]:
+    return [quoted.replace('""', '"') or plain.strip() for quoted, plain in _ITEM.findall(value)]
+
+
 def items_of(value: str) -> list[str]:
-    """The items of a list, which is stored with commas. A mailbox gives its name and address."""
-    if "@" in value and "<" in value:
+    """The items of a list. A mailbox gives its name and its address."""
+    if _has_mailbox(value):
         return [part for mailbox in getaddresses([value]) for part in mailbox if part]
-    return [item.strip() for item in value.split(",")]
+    return split_items(value)
+
+
+def _has_mailbox(text: str) -> bool:
+    return "@" in text and "<" in text

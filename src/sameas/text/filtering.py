@@ -1,7 +1,9 @@
 """Testing documents against a filter."""
 
+import datetime
 import re
 from collections.abc import Iterable
+from contextlib import suppress
 from itertools import accumulate
 
 from sameas.core.dates import document_date, is_within, parse_date
@@ -69,6 +71,8 @@ def _pattern(line: str) -> gitignore.IgnorePattern:
 
 
 def _bound(name: str, text: str) -> str:
+    with suppress(ValueError):  # Programs write an open end as 0001-01-01 or 9999-12-31.
+        return datetime.date.fromisoformat(text).isoformat()
     date = parse_date(text) if text else ""
     # A date that is cut back to its year was ambiguous.
     if date is None or (len(date) == 4 and text.strip() != date):

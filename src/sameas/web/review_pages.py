@@ -1,7 +1,9 @@
 """The pages for questions, near misses and the history of verdicts."""
 
+from typing import Annotated
+
 import msgspec
-from fastapi import FastAPI, Request
+from fastapi import FastAPI, Query, Request
 from fastapi.responses import JSONResponse
 from msgspec import Struct
 
@@ -14,6 +16,7 @@ from sameas.web.rendering import Body, read, render
 from sameas.web.users import user_of
 
 _ROWS = 50
+_Count = Annotated[int, Query(ge=0, le=10**9)]
 
 
 class Answered(Struct):
@@ -43,7 +46,7 @@ def add_review_pages(app: FastAPI, store: Store) -> None:
 
     @app.get("/question")
     def question(
-        request: Request, document: str | None = None, again: bool = False, skip: int = 0
+        request: Request, document: str | None = None, again: bool = False, skip: _Count = 0
     ) -> str:
         """The best open question. With `again` a "no" leaves one open, so `skip` passes it."""
         found = next_questions(store, skip + 1, document=meant(document), again=again)[skip:]
@@ -82,7 +85,7 @@ def add_review_pages(app: FastAPI, store: Store) -> None:
         return msgspec.to_builtins(store.undo(read(body, Undone).verdict, by=by))
 
     @app.get("/near-misses")
-    def near_misses(request: Request, entity: str | None = None, limit: int = _ROWS) -> str:
+    def near_misses(request: Request, entity: str | None = None, limit: _Count = _ROWS) -> str:
         found = store.near_misses(entity, limit=limit + 1)
         more = limit + _ROWS if len(found) > limit else 0
         return render(request, "near_misses", misses=found[:limit], entity=entity, more=more)

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 
 from sameas.core.evidence import UNTYPED, Mention
+from sameas.core.fields import split_items
 from sameas.extract.structure.draft import Draft
 from sameas.matching.keys import key
 
@@ -51,7 +52,7 @@ def add_owners(draft: Draft, own: int | None) -> None:
 
 
 def _owners(value: str) -> Iterator[tuple[str, str]]:
-    for item in re.split(r",\s*", value):
+    for item in split_items(value):
         found = _REFERENCE.fullmatch(item[:_LONGEST_REFERENCE])
         if not found or _NOBODY.fullmatch(name := found["name"]) or len(name.split()) > _MOST_WORDS:
             continue

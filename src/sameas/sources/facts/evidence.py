@@ -3,10 +3,11 @@
 from collections.abc import Collection
 
 from sameas.core.evidence import UNTYPED, Content, Evidence, Mention, Relation, Span
+from sameas.core.fields import as_item, join_items
 from sameas.core.settings import Redaction
 from sameas.extract.grounding import closest, locate
 from sameas.extract.links import propose_links
-from sameas.sources.facts.model import Facts, GivenRelation
+from sameas.sources.facts.model import Facts, GivenRelation, MetadataValue
 from sameas.text.characters import storable
 from sameas.text.chunking import GrowingText, group_passages
 from sameas.text.redaction import redact_text
@@ -35,7 +36,8 @@ class _PlacedNames(GrowingText):
 
 def evidence_of(facts: Facts, kinds: Collection[Redaction]) -> Evidence:
     """It is not yet redacted, but for the types of relations."""
-    metadata = {storable(k): storable(v) for k, v in sorted((facts.metadata or {}).items())}
+    fields = sorted((facts.metadata or {}).items())
+    metadata = {storable(k): storable(_as_text(v)) for k, v in fields if v is not None}
     relations = [
         GivenRelation(_tidy(r.source), _relation_type(r.type, kinds), _tidy(r.target))
         for r in facts.relations or ()
@@ -75,3 +77,10 @@ def _tidy(words: str) -> str:
 def _relation_type(words: str, kinds: Collection[Redaction]) -> str:
     """Redacted now, as a key or a card number would not be known in capitals and underscores."""
     return "_".join(redact_text(storable(words), kinds).upper().split())
+
+
+def _as_text(value: MetadataValue) -> str:
+    """As the same value is stored from front matter."""
+    if isinstance(value, list):
+        return join_items(map(as_item, value))
+    return str(value).lower() if isinstance(value, bool) else str(value)

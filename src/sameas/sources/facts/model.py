@@ -14,6 +14,8 @@ from sameas.text.limits import MAX_CHARACTERS
 EXAMPLE = '{"id": "a", "relations": [{"source": "JWT", "type": "AFFECTS", "target": "login"}]}'
 LONGEST_NAME = 500
 
+MetadataValue = str | int | float | bool | list[str] | None
+
 
 class GivenEntity(Struct, frozen=True, forbid_unknown_fields=True):
     name: str
@@ -32,7 +34,7 @@ class Facts(Struct, frozen=True, forbid_unknown_fields=True):
     id: str | int
     text: str | None = None
     title: str | None = None
-    metadata: dict[str, str] | None = None
+    metadata: dict[str, MetadataValue] | None = None
     entities: list[GivenEntity] | None = None
     relations: list[GivenRelation] | None = None
 

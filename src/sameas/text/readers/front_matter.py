@@ -7,6 +7,7 @@ from typing import NamedTuple, cast
 
 import yaml
 
+from sameas.core.fields import as_item, join_items
 from sameas.text.limits import MAX_DEPTH, is_too_deep
 
 _BLOCK = re.compile(
@@ -69,7 +70,8 @@ def _flatten(fields: dict[str, object], prefix: str = "") -> Iterator[tuple[str,
 
 def _spelled(value: object) -> str:
     if isinstance(value, list):
-        return ", ".join(filter(None, map(_spelled, cast(list[object], value))))
+        items = cast(list[object], value)
+        return join_items(as_item(i) if isinstance(i, str) else _spelled(i) for i in items)
     if isinstance(value, dict):
         return ", ".join(map(": ".join, _flatten(cast(dict[str, object], value))))
     return str(value)
