@@ -62,7 +62,7 @@ _RUNNER = "numpy", "onnxruntime", "tokenizers"
 REDACTION = Stage(1)
 READING = Stage(
     3,
-    (*_PARSERS, "nicknames", "regex", "sentencex"),
+    (*_PARSERS, "nicknames", "numpy", "rapidfuzz", "regex", "sentencex"),
     (REDACTION,),
     (_LEGAL_FORMS, "extract/links/weights.json"),
 )
