@@ -68,8 +68,8 @@ class FormUsage:
         return _overlap(self._neighbours, left, right)
 
     def are_neighbours(self, left: Ints, right: Ints) -> Flags:
-        sides = (left, right), (right, left)
-        return sum(_overlap(self._marks, a, b, self._neighbours) for a, b in sides) > 0
+        marks, beside = self._marks, self._neighbours
+        return _overlap(marks, left, right, beside) + _overlap(marks, right, left, beside) > 0
 
     def shared_acronyms(self, left: Ints, right: Ints) -> Column:
         return _overlap(self._acronyms, left, right)
