@@ -29,7 +29,7 @@ def regress(
     def loss(weights: _Vector) -> tuple[float, _Vector]:
         odds = start + np.asarray(terms @ weights, np.float64)
         misfit = np.logaddexp(0, odds).sum() - wanted @ odds
-        slope: _Vector = terms.T @ (expit(odds) - wanted)
+        slope = np.asarray(terms.T @ (expit(odds) - wanted), np.float64)
         return float(misfit + weights @ weights / 2), slope + weights
 
     found = minimize(loss, np.zeros(len(column)), jac=True, method="L-BFGS-B").x
