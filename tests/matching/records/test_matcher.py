@@ -76,6 +76,40 @@ def test_many_relatives_do_not_teach_that_given_names_are_idle(differing):
     assert recall >= 0.9
 
 
+@pytest.mark.parametrize("copies", [(1,), (1, 1, 2)], ids=["alone", "among duplicates"])
+def test_many_editions_do_not_teach_that_a_word_more_is_idle(copies):
+    rng, makers = random.Random(4), customers(200, copies=(1,))
+    goods = [
+        {"is": at, "name": f"{m['name'].split()[1]} {m['address'].split()[1]} Lamp"}
+        | {"brand": m["name"].split()[1], "description": f"{m['city']} {m['email']}"}
+        for at, m in enumerate(makers)
+    ]
+    rows = [row | {"name": row["name"].upper()} for row in goods for _ in range(rng.choice(copies))]
+    rows += (row | {"is": -1 - row["is"], "name": row["name"] + " Max"} for row in goods[:30])
+    assert partition(entities(rows)) == partition(row["is"] for row in rows)
+
+
+def test_many_sizes_do_not_teach_that_stock_codes_are_idle():
+    rows = [
+        {
+            "name": f"{person['name']} Shirt",
+            "sku": f"{at}-{size}-00",
+            "description": person["email"],
+        }
+        for at, person in enumerate(customers(60, copies=(1,)), 100)
+        for size in ("S", "M", "L", "XL")
+    ]
+    assert len(set(entities(rows))) == len(rows)
+
+
+def test_a_firm_with_one_address_stays_whole_however_many_phones_it_has():
+    others = [
+        {k: row[k] for k in ("name", "address", "phone")} for row in customers(90, copies=(1,))
+    ]
+    firm = [row | {"name": "Orlund Freight", "address": "4 Quay Street"} for row in others[:40]]
+    assert len(set(entities([*firm, *others[40:]])[:40])) == 1
+
+
 def test_a_firms_other_sites_and_authors_do_not_outweigh_its_name():
     rng, people = random.Random(3), customers(600, copies=(1,))
     firms = [f"{person['name']} Works GmbH" for person in people[:60]]

@@ -336,6 +336,36 @@ TABLES = {
         a  | Ines         |                | 555-201-0101 | 1990-04-17
         a  | Barreto      | ib@example.org |              | 1990-04-17
         b  | Noel Barreto | nb@example.org | 555-777-0199 | 1961-09-23""",
+    "a title tells a husband from a wife": """
+        is | name              | address
+        a  | Mr. Owen Garrity  | 21 Pound Lane
+        b  | Mrs. Owen Garrity | 21 Pound Lane""",
+    "twins whose names rhyme, and whose numbers follow each other": """
+        is | name        | dob        | phone        | passport
+        a  | Terry Vance | 2004-03-19 | 555-201-0101 | 731900452
+        b  | Kerry Vance | 2004-03-19 | 555-201-0101 | 731900453
+        c  | Hugo Lamb   | 1971-10-02 | 555-777-0199 | 208846117""",
+    "sizes under one name": """
+        is | name        | sku
+        a  | Harbour Cap | CAP-NVY-S
+        b  | Harbour Cap | CAP-NVY-M
+        c  | Fell Glove  | GLV2040-XL
+        d  | Fell Glove  | GLV2040-XXL""",
+    "names that only sound alike in one script": """
+        is | name | city    | phone
+        a  | 刘洋 | Chengdu | 138 0013 8291
+        b  | 刘阳 | Chengdu |
+        c  | 陈静 | Xiamen  | 139 2210 4471""",
+    "birth dates under a heading that is not known": """
+        is | name         | syntymäaika | kunta
+        a  | Juha Nieminen | 14.02.1951  | Oulu
+        b  | Juha Nieminen | 30.09.1988  | Oulu
+        c  | Aino Laakso   | 21.05.1974  | Turku""",
+    "a first of January far from all other dates": """
+        is | name       | dob        | email
+        a  | Vera Lomax | 1850-01-01 | vl@example.org
+        a  | Vera Lomax | 1977-08-16 | vl@example.org
+        b  | Ivo Brandt | 1990-03-27 | ib@example.org""",
     "twenty suppliers": """
         is | name                     | vat          | address            | country | amount
         a  | Acme Trading Ltd         | GB123456789  | 1 High Street      | UK      | 120.00

@@ -85,8 +85,18 @@ class TablePair:
             is_alone = kind in _ONE_OF_A_KIND and kinds[0][kind] == kinds[1][kind] == 1
             # Each system numbers its customers in its own way.
             is_headed_alike = column.kind is not Kind.CODE and _are_headed_alike(column, other)
-            if agreed >= _BORNE_OUT or is_headed_alike or (is_alone and kind is other):
+            is_one = kind is other and (
+                is_alone or (kind is Kind.IDENTIFIER and self._share_a_value(column))
+            )
+            if agreed >= _BORNE_OUT or is_headed_alike or is_one:
                 yield -agreed - is_headed_alike, column
+
+    def _share_a_value(self, column: SharedColumn) -> bool:
+        ours, theirs = (
+            {read(column.kind, record.cells[heading]) for record in table.rows.values()}
+            for table, heading in ((self.left, column.left), (self.right, column.right))
+        )
+        return bool(ours & theirs - {""})
 
     def _agree(self, column: SharedColumn, left: Name, right: Name) -> bool | None:
         """None if either cell is empty."""

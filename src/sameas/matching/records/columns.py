@@ -18,12 +18,18 @@ _LONGEST_PLACE_CODE = 3
 _KM_PER_DEGREE = 111
 
 
+class Exact(ValueComparison):
+    def _grade(self, pairs: IndexPairs) -> Floats:
+        return np.zeros(len(pairs.left))
+
+
 class Codes(ValueComparison):
     """Identifiers, e-mail addresses and the like, which are equal or not, but can be mistyped."""
 
     def __init__(self, field: Field, scale: priors.Scale) -> None:
         super().__init__(field, scale)
         self._texts, self._lengths = texts(self.values), ints(map(len, self.values))
+        self._letters = numbered("".join(filter(str.isalpha, value)) for value in self.values)
 
     def _grade(self, pairs: IndexPairs) -> Floats:
         slips = compare(OSA.distance, *pairs.through(self._texts))
@@ -35,10 +41,6 @@ class Codes(ValueComparison):
 class Emails(Codes):
     """Namesakes have addresses that differ only in their numbers."""
 
-    def __init__(self, field: Field, scale: priors.Scale) -> None:
-        super().__init__(field, scale)
-        self._letters = numbered("".join(filter(str.isalpha, value)) for value in self.values)
-
     def _grade(self, pairs: IndexPairs) -> Floats:
         return np.where(np.equal(*pairs.through(self._letters)), 0.0, super()._grade(pairs))
 
@@ -49,12 +51,15 @@ class Identifiers(Codes):
     def __init__(self, field: Field, scale: priors.Scale) -> None:
         super().__init__(field, scale)
         self._is_phone = field.kind is Kind.PHONE
+        self._stems = numbered(value[:-1] for value in self.values)
         next_in_order = compare(OSA.distance, self._texts[1:-1], self._texts[2:])
         self._is_serial = 2 * np.count_nonzero(next_in_order == 1) >= len(next_in_order)
 
     def _grade(self, pairs: IndexPairs) -> Floats:
-        # Where numbers are dealt out in turn, the next one is no slip.
-        grades = np.minimum(super()._grade(pairs), 1 if self._is_serial else 2)
+        # Numbers are dealt out in turn, and a product's variants get other letters.
+        is_next = self._is_serial | np.equal(*pairs.through(self._stems))
+        is_next |= np.not_equal(*pairs.through(self._letters))
+        grades = np.minimum(super()._grade(pairs), np.where(is_next, 1, 2))
         length = np.minimum(*pairs.through(self._lengths))
         ending = compare(Postfix.similarity, *pairs.through(self._texts))
         within = np.flatnonzero((ending == length) & (length > 5))
@@ -166,6 +171,7 @@ _BY_KIND: dict[Kind, type[ValueComparison]] = {
     Kind.EMAIL: Emails,
     Kind.WEBSITE: Codes,
     Kind.DATE: Dates,
+    Kind.GENDER: Exact,
     Kind.ADDRESS: Addresses,
     Kind.PLACE: Places,
     Kind.COORDINATE: Coordinates,

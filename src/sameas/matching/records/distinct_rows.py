@@ -24,6 +24,7 @@ _KNOWN_GIVEN_NAMES = 0.2
 # So many unlike names share a value only if it stands for "unknown", or for a switchboard.
 _FEWEST_FOR_A_DUMMY = 2.7
 _ORDINARY_RANK = 10
+_FAR_IN_YEARS = 25
 
 
 class Field(NamedTuple):
@@ -109,9 +110,17 @@ class DistinctRows:
         holders = self.unlike_holders(field)
         if field.kind is Kind.DATE:
             holders[[len(value) <= 4 for value in field.values]] = 0
-        ordinary = np.sort(holders[1:])[:-_ORDINARY_RANK].max(initial=1)
+            holders[_far_new_years(field.values)] = np.inf
+        ordinary = np.sort(holders[np.isfinite(holders)])[:-_ORDINARY_RANK].max(initial=1)
         most = _FEWEST_FOR_A_DUMMY * ordinary
         return field._replace(codes=np.where(holders[field.codes] >= most, 0, field.codes))
+
+
+def _far_new_years(dates: Sequence[str]) -> list[bool]:
+    """The first of January of a year that is far from all other dates stands for "unknown"."""
+    years = [int(date[:4]) for date in dates if date and date[4:8] != "0101"] or [0, 9999]
+    usual = range(min(years) - _FAR_IN_YEARS, max(years) + _FAR_IN_YEARS)
+    return [date[4:8] == "0101" and int(date[:4]) not in usual for date in dates]
 
 
 def _sample(names: Sequence[str]) -> Sequence[str]:

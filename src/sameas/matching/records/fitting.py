@@ -74,7 +74,7 @@ def fit(model: RecordModel, rows: DistinctRows, candidates: IndexPairs) -> Seats
         same = seats.chances(assessment.log_odds)
         related = (1 - same) * assessment.related
         counts = stride * np.array([same, related, 1 - same - related])
-        _refit_priors(model, count, counts, pairs.columns[0])
+        _refit_priors(model, rows, counts, pairs.columns[0])
         for weights, column in zip(model.weights, pairs.columns, strict=True):
             tally = GradeCounts(
                 *(weights.tally(column.graded.steps, c[column.pairs]) for c in counts)
@@ -84,10 +84,12 @@ def fit(model: RecordModel, rows: DistinctRows, candidates: IndexPairs) -> Seats
     return seats
 
 
-def _refit_priors(model: RecordModel, rows: int, counts: Floats, names: _Column) -> None:
+def _refit_priors(model: RecordModel, rows: DistinctRows, counts: Floats, names: _Column) -> None:
     name, (duplicates, relatives, _) = model.name, counts.sum(axis=1)
     if isinstance(name, ShortNameWeights):
-        relatives = max(relatives, _FEWEST_RELATIVES * duplicates)
+        # The cleaner the duplicates' names, the likelier it is that an odd one is a relative's.
+        fewest = max(name.same[-1] ** 2 * (not rows.sources.any()), _FEWEST_RELATIVES)
+        relatives = max(relatives, fewest * duplicates)
         model.odds_against_relatives = (duplicates + _PRIOR_PAIRS) / (relatives + _PRIOR_PAIRS)
         # Namesakes are the unrelated pairs with an equal name that its words do not explain.
         equal = names.graded.steps == name.comparison.equal * STEPS
@@ -95,10 +97,8 @@ def _refit_priors(model: RecordModel, rows: int, counts: Floats, names: _Column)
         unexplained = (unrelated * name.floor / (names.graded.shares[equal] + name.floor)).sum()
         odds = (unexplained + _PRIOR_PAIRS * _NAMESAKES) / (same.sum() + _PRIOR_PAIRS)
         name.namesakes = max(odds, _FEWEST_NAMESAKES)
-    for_each_row = (2 * duplicates + _PRIOR_PAIRS * _DUPLICATES_FOR_EACH_ROW) / (
-        rows + _PRIOR_PAIRS
-    )
-    name.prior_odds = for_each_row / (rows + UNSEEN_ROWS)
+    count, presumed = len(rows.rows), _PRIOR_PAIRS * _DUPLICATES_FOR_EACH_ROW
+    name.prior_odds = (2 * duplicates + presumed) / (count + _PRIOR_PAIRS) / (count + UNSEEN_ROWS)
 
 
 def _tally_other_pairs(

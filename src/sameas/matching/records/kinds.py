@@ -19,6 +19,7 @@ class Kind(StrEnum):
     PLACE = "place"
     COORDINATE = "coordinate"
     DATE = "date"
+    GENDER = "gender"
     NUMBER = "number"
     CATEGORY = "category"
     TEXT = "text"
@@ -68,10 +69,12 @@ _LASTING = {
         "vat* tax_(id|n*|code) tin ein ssn soc*_sec* passport national_id iban lei duns abn",
         "registration_n* (company|reg)_(no|nr|number) isbn* issn doi orcid ean gtin upc vin npi",
         "ust_id* steuernummer tva sire[nt] [cn]if piva p*_iva codice_fiscale btw kvk nip regon",
-        "pesel cnpj cpf rfc inn org_n* sku mpn asin bar_code (stock|part|article)_(n*|code)",
+        "pesel cnpj cpf rfc inn org_n* mrn sku mpn asin bar_code artikel_n*",
+        "(stock|part|article|item|store|branch)_(no|nr|num*|code)",
     ),
     Kind.WEBSITE: _words("web web_site homepage domain"),
     Kind.DATE: _words("birth* dob born geburt* naissance nacimiento nascita geboorte* urodzenia"),
+    Kind.GENDER: _words("gender sex sexe sexo sesso geschlecht geslacht plec"),
     Kind.COORDINATE: _words("lat latitud* lon lng long long*tud*"),
     Kind.ADDRESS: _words(
         "add?res* addr street *strasse anschrift direccion domicilio calle indirizzo endereco",
@@ -88,7 +91,8 @@ _EVENT = _words(
     "gross qty quantity due debit credit rechnung* beleg* *betrag summe menge factu*",
     "fattura montant importe importo valor bedrag faktur* kwota summa",
 )
-_DESCRIPTION = _words("desc descr* summary abstract definition about bio beschreibung opis")
+_DESCRIPTION = _words("desc descr* definition about bio beschreibung opis")
+_MAKER = _words("brand* make maker manufacturer vendor marke hersteller marque marca merk")
 _NUMBERING = _words("*id no *nr num *number *nummer numero code key")
 _REMARK = _words(
     "note* comment* remark* memo status created* updated* modified* ref reference file* batch",
@@ -100,11 +104,13 @@ _STREET = re.compile(
 )
 _PHONE = re.compile(r"\+\d[\d ()./-]{7,}|\(\d{2,5}\)[\d .-]{6,}|\d{3}[ ./-]+\d{3}[ .-]\d{4}")
 _CODE = re.compile(r"(?=.*\d)[!-~]+|(?=.*\d{3})[A-Z\d ./-]+|https?://\S+")
+_IDENTIFIER = re.compile(r"\d.*\d|^[A-Z]+([-_/.][A-Z\d]+)+$")
 _LONG_INTEGER = re.compile(r"(\d ?){5,}(\.0)?|\d+(\.\d{3}){2,}")
 _YEAR = re.compile(r"[12]\d{3}")
 _LIST = re.compile(r"[^\d,;]+[,;].{6}")
 _WORDS_IN_A_LIST = 5
 _NAMES_TO_TELL_LISTS = 50
+_GENERATION = 25
 _SAMPLE = 500
 _MOST = 0.7
 
@@ -121,6 +127,8 @@ def guess(header: str, cells: Sequence[str]) -> Guess:
             return Guess(kind, Stance.LASTING)
     if _EVENT.search(words):
         return Guess(seen, Stance.EVENT)
+    if seen is Kind.DATE and not _REMARK.search(words) and _span_a_generation(sample):
+        return Guess(seen, Stance.LASTING)
     if seen in (Kind.EMAIL, Kind.PHONE, Kind.ADDRESS) and not _REMARK.search(words):
         return Guess(seen, Stance.LASTING)
     described = seen in (Kind.TEXT, Kind.CATEGORY) and not _REMARK.search(words)
@@ -130,7 +138,12 @@ def guess(header: str, cells: Sequence[str]) -> Guess:
 
 
 def heading_words(header: str) -> str:
-    return values.words(re.sub(r"(?<=[a-z])(?=[A-Z\d])", " ", header))
+    return values.words(re.sub(r"(?<=[a-z])(?=[A-Z\d])", " ", header).replace("#", " no"))
+
+
+def is_maker(header: str) -> bool:
+    """A product's name may well repeat it, but it shows that the rows are more than names."""
+    return bool(_MAKER.search(heading_words(header)))
 
 
 def are_lists(names: Collection[str]) -> bool:
@@ -144,6 +157,12 @@ def are_lists(names: Collection[str]) -> bool:
 
 def _mostly(test: Callable[[str], object], cells: Sequence[str]) -> bool:
     return sum(bool(test(cell)) for cell in cells) >= _MOST * len(cells)
+
+
+def _span_a_generation(dates: Sequence[str]) -> bool:
+    """As dates of birth do, and those of orders or visits do not."""
+    years = sorted(int(date[:4]) for date in map(values.date, dates) if date)
+    return years[-1 - len(years) // 10] - years[len(years) // 10] >= _GENERATION
 
 
 def _by_look(cells: Sequence[str]) -> Kind:
@@ -173,7 +192,7 @@ def _could_be(kind: Kind, seen: Kind, cells: Sequence[str]) -> bool:
         case Kind.PHONE:
             return seen is not Kind.DATE and _mostly(re.compile(r"(\d\D*){5}").search, cells)
         case Kind.IDENTIFIER:
-            return seen is not Kind.NUMBER and _mostly(re.compile(r"\d.*\d").search, cells)
+            return seen is not Kind.NUMBER and _mostly(_IDENTIFIER.search, cells)
         case Kind.WEBSITE:
             return _mostly(re.compile(r"\S+\.\S+").fullmatch, cells)
         case Kind.COORDINATE:
@@ -187,6 +206,8 @@ def read(kind: Kind, cell: str) -> str:
     match kind:
         case Kind.IDENTIFIER | Kind.CODE | Kind.WEBSITE:
             return values.identifier(cell)
+        case Kind.GENDER:
+            return values.gender(cell)
         case Kind.EMAIL:
             return values.email(cell)
         case Kind.PHONE:

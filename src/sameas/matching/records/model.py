@@ -28,6 +28,7 @@ from sameas.matching.records.weights import (
 )
 
 _UNSEEN_THINGS = 20
+_MOST_FOR_WHAT_IS_SHARED = 1.2
 
 
 class Case(NamedTuple):
@@ -71,7 +72,7 @@ class RecordModel:
         self.fields = [FieldWeights(compare_field(field, rows)) for field in rows.fields]
         self.weights: list[ComparisonWeights] = [self.name, *wording, *self.fields]
         self.odds_against_relatives = 1.0
-        self._rows_for_each_thing = 1.0
+        self._rows_for_each_thing, self._compete = 1.0, bool(rows.sources.any())
 
         first = len(self.weights) - len(self.fields)
         implied = [[first + at for at in family] for family in implied_fields(rows)]
@@ -99,9 +100,11 @@ class RecordModel:
                 log(odds * self._rows_for_each_thing), _count_once(weights, families, varying)
             )
 
+        against_relatives = case(self.odds_against_relatives, not_related, self._shared_at_once)
+        if not self._compete:
+            _let_differences_win(against_relatives, self._having(Nature.TELLING))
         return Assessment(
-            case(self.name.prior_odds, not_unrelated, self.families),
-            case(self.odds_against_relatives, not_related, self._shared_at_once),
+            case(self.name.prior_odds, not_unrelated, self.families), against_relatives
         )
 
     def _having(self, nature: Nature) -> list[int]:
@@ -137,6 +140,15 @@ def _count_once(weights: Floats, families: list[list[int]], varying: list[int]) 
         own = weights[varying]
         weights[varying] = np.maximum(own, 0) - _strongest(-own)
     return weights
+
+
+def _let_differences_win(case: Case, telling: list[int]) -> None:
+    """The closest relatives share all the rest, so it counts for little where they may be such."""
+    objected = np.flatnonzero(min(case.prior, 0) + case.weights[telling].sum(axis=0) < 0)
+    shared = np.maximum(case.weights[:, objected], 0)
+    shared[telling] = 0
+    kept = _MOST_FOR_WHAT_IS_SHARED / np.maximum(shared.sum(axis=0), _MOST_FOR_WHAT_IS_SHARED)
+    case.weights[:, objected] -= shared * (1 - kept)
 
 
 def _strongest(weights: Floats) -> Floats:

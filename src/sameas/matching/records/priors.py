@@ -65,7 +65,7 @@ SHORT_NAME = _scale(
     ("equal but for what tells them apart", 0.002, 0.6),
     ("alike, with a word that may be another", 0.01, 0.1),
     ("equal but for the surname", 0.005, 0.015),
-    ("one has more words", 0.05, 0.1),
+    ("one has more words", 0.05, 0.15),
     ("one is shortened", 0.06, 0.015),
     ("spelt in two ways", 0.13, 0.003),
     ("equal", 0.74, 0.01),
@@ -74,7 +74,7 @@ PERSONAL_NAME = _scale(
     Nature.TELLING,
     ("different", 0.002, 0.15),
     ("equal but for the given name", 0.002, 0.7),
-    ("alike, with a word that may be another", 0.01, 0.08),
+    ("alike, with a word that may be another", 0.01, 0.2),
     ("equal but for the surname", 0.005, 0.015),
     ("one lacks a part", 0.03, 0.01),
     ("one is shortened", 0.07, 0.015),
@@ -93,7 +93,7 @@ MODEL_NUMBERS = _scale(
     ("equal", 0.55, 0.04),
 )
 CONTRAST = _scale(
-    Nature.OBJECTION,
+    Nature.OBJECTION | Nature.TELLING,
     ("they contradict each other", 0.001, 0.2),
     ("one word for another", 0.003, 0.2),
     ("one has a word more", 0.005, 0.1),
@@ -131,6 +131,7 @@ _BY_KIND = {
         ("one slip apart", 0.025, 0.004, 0.001),
         ("equal", 0.97, 0.1, 1e-4),
     ),
+    Kind.GENDER: _scale(Nature.TELLING, ("different", 0.01, 0.5, 0.5), ("equal", 0.99, 0.5, 0.5)),
     Kind.EMAIL: _CONTACT,
     Kind.PHONE: _CONTACT,
     Kind.WEBSITE: _scale(

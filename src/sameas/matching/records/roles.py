@@ -9,7 +9,16 @@ from typing import NamedTuple
 from sameas.core.evidence import UNTYPED, ColumnRules
 from sameas.matching.names.parts import take_apart
 from sameas.matching.records import values
-from sameas.matching.records.kinds import FEW_WORDS, IDENTIFYING, Guess, Kind, Stance, guess, read
+from sameas.matching.records.kinds import (
+    FEW_WORDS,
+    IDENTIFYING,
+    Guess,
+    Kind,
+    Stance,
+    guess,
+    is_maker,
+    read,
+)
 
 # How many cases overturn a presumption.
 _FEW, _MANY = 3, 10
@@ -19,6 +28,7 @@ _ROWS_THAT_MAY_BE_ONE = 5
 _PAIRS_PER_NAME = 10
 _NAMES_FOR_CHANCE = 60
 _SAMPLE = 2000
+_SAMPLE_OF_CODES = 50
 _SAME_NUMBER = 1e-4
 
 
@@ -47,13 +57,15 @@ def assign_roles(
             roles[header] = Role(Kind.IGNORED, why)
         elif header in rules.match_on:
             roles[header] = Role(guesses[header].kind, "you chose to match on it")
-        elif _repeats(names, cells):
+        elif _repeats(names, cells) and not is_maker(header):
             roles[header] = Role(Kind.IGNORED, "it repeats the name")
         elif guesses[header].stance is Stance.EVENT:
             roles[header] = Role(Kind.IGNORED, "it belongs to an event, such as an invoice")
         else:
             readings = [read(guesses[header].kind, cell) for cell in cells]
             roles[header] = _role(guesses[header], names, readings, events=events)
+            if rules.unique_within and _is_each_sources_own(roles[header].kind, readings):
+                roles[header] = Role(Kind.IGNORED, "no two sources share a value in it")
     if not events and any(role.kind is not Kind.IGNORED for role in roles.values()):
         for header, role in roles.items():
             if role in (_VARIES, _UNPROVEN) and guesses[header].kind is Kind.NUMBER:
@@ -70,6 +82,11 @@ def _repeats(names: Sequence[str], cells: Sequence[str]) -> bool:
     within = [set(cell.split()) <= set(name.split()) for name, cell in both if cell]
     are_short = median(len(name.split()) for name in names[::stride]) <= FEW_WORDS
     return are_short and len(within) >= _FEW and fmean(within) >= _ALWAYS
+
+
+def _is_each_sources_own(kind: Kind, cells: Sequence[str]) -> bool:
+    filled = [cell for cell in cells if cell]
+    return kind is Kind.IDENTIFIER and len(set(filled)) == len(filled) >= _SAMPLE_OF_CODES
 
 
 def _rows_are_events(guesses: Collection[Guess]) -> bool:
@@ -115,6 +132,8 @@ def _role(guessed: Guess, names: Sequence[str], cells: Sequence[str], *, events:
         return Role(mild, "rows with one name tend to agree on it")
     if repeated >= _MANY and agreement < _NEVER:
         return _VARIES
+    if repeated >= _MANY and kind is Kind.DESCRIPTION:
+        kind = Kind.TEXT
     presumed = stance is Stance.LIKELY and not events
     return Role(kind, "it seems to describe the thing") if presumed else _UNPROVEN
 

@@ -10,6 +10,7 @@ from sameas.matching.keys import key
 from sameas.matching.names.arrays import compare, distinct, flags, ints, numbered, texts
 from sameas.matching.names.numerals import with_digits
 from sameas.matching.names.parts import take_apart
+from sameas.matching.names.romanisation import skeleton
 from sameas.matching.names.vetoes import caution, veto
 from sameas.matching.names.wordlists import PARTICLES, PERSON
 from sameas.matching.records import priors, words
@@ -50,6 +51,8 @@ class ShortNames(Comparison):
             run.isalpha() and "and" not in part.core and not (part.qualifier or part.generation)
             for run, part in zip(self._runs, parts, strict=True)
         )
+        self._has_title = flags(part.affixes for part in parts)
+        self._is_foreign = flags(not run.isascii() for run in self._runs)
         self._namesakes = _count_namesakes(rows) / (len(rows.rows) + UNSEEN_ROWS)
         self.detail = np.minimum(self._phrases.sizes, 2.0) ** 2
 
@@ -82,12 +85,17 @@ class ShortNames(Comparison):
             NameGrade.RENAMED: each_has_its_own & renamed,
             NameGrade.DIFFERENT: ~has(lambda s: s.fits > 0) | (each_has_its_own & (shared == 0)),
             NameGrade.SIBLING: each_has_its_own & ~doubtful,
-            NameGrade.DOUBTFUL: doubtful | has(lambda side: side.fits == words.DOUBTFUL),
+            NameGrade.DOUBTFUL: doubtful | has(self._may_be_another),
             NameGrade.LONGER: has(lambda side: (side.fits == 0) & ~self._is_middle_name(side)),
             NameGrade.SHORTENED: has(lambda side: side.fits <= words.INITIAL),
             NameGrade.VARIANT: has(lambda side: side.fits < 1),
         }
         return np.select(list(cases.values()), list(map(float, cases)), float(NameGrade.EQUAL))
+
+    def _may_be_another(self, side: Aligned) -> Flags:
+        """A long surname that is only nearly equal is no sign of a relative."""
+        is_surname = self._of_people & side.are_last & (self._words.lengths[side.words] > 5)
+        return (side.fits == words.DOUBTFUL) & ~is_surname
 
     def _is_middle_name(self, side: Aligned) -> Flags:
         return self._of_people & (side.places > 0) & ~side.are_last
@@ -114,17 +122,21 @@ class ShortNames(Comparison):
         return np.exp(side.total(np.log(shares) * (side.fits > 0)))
 
     def _as_wholes(self, pairs: IndexPairs, are_cut_otherwise: Flags) -> Floats:
-        """Words may be run together, or stand as their initials."""
+        """Words may be run together, in one script or across two, or stand as their initials."""
         runs, initials = pairs.through(self._runs), pairs.through(self._initials)
         slips, length = compare(OSA.distance, *runs), np.minimum(*pairs.through(self._lengths))
         is_acronym = (length > 2) & ((runs[0] == initials[1]) | (runs[1] == initials[0]))
         is_slip = are_cut_otherwise & (slips == 1) & (length > 6)
+        across = np.not_equal(*pairs.through(self._is_foreign))
+        each = zip(*pairs.where(across).through(self._runs), strict=True)
+        is_slip[across] = flags(skeleton(left) == skeleton(right) for left, right in each)
         grades = [float(NameGrade.EQUAL), float(NameGrade.SHORTENED)]
         return np.select([(slips == 0) & are_cut_otherwise, is_slip | is_acronym], grades, 0.0)
 
     def _apply_vetoes(self, pairs: IndexPairs, grades: Floats) -> None:
-        marked = ~np.logical_and(*pairs.through(self._is_plain)) & np.not_equal(*pairs)
-        chosen = np.flatnonzero(marked & (grades > NameGrade.SIBLING))
+        marked = ~np.logical_and(*pairs.through(self._is_plain))
+        marked |= np.logical_and(*pairs.through(self._has_title))
+        chosen = np.flatnonzero(marked & np.not_equal(*pairs) & (grades > NameGrade.SIBLING))
         at_most = NameGrade.DOUBTFUL if self._of_people else NameGrade.LONGER
         for at, pair in zip(chosen, pairs.where(chosen).tuples(), strict=True):
             left, right = (Name(self.values[side], self._type) for side in pair)
@@ -135,10 +147,11 @@ class ShortNames(Comparison):
 
 
 def _count_namesakes(rows: DistinctRows) -> Floats:
-    """How many things bear each name, where it has more e-mail addresses, say, than one could."""
-    most = np.zeros(len(rows.name.values))
+    """How many things bear each name, where it has more of every detail than one thing could."""
+    fewest = np.full(len(rows.name.values), np.inf)
     for field in rows.fields:
         if field.kind in (*IDENTIFYING, Kind.ADDRESS, Kind.COORDINATE):
-            names = distinct(rows.name.codes << 32 | field.codes) >> 32
-            most = np.maximum(most, np.bincount(names, minlength=len(most)) - _VALUES_OF_ONE_THING)
-    return most
+            names = distinct((rows.name.codes << 32 | field.codes)[field.codes > 0]) >> 32
+            held = np.bincount(names, minlength=len(fewest))
+            fewest = np.where(held > 0, np.minimum(fewest, held), fewest)
+    return np.maximum(np.nan_to_num(fewest, posinf=0) - _VALUES_OF_ONE_THING, 0)

@@ -14,7 +14,9 @@ _BLANKS = frozenset(
 )
 _WORD = re.compile(r"[a-z0-9]+")
 _ADDRESS_PART = re.compile(r"\d+[a-z]{0,2}\b|\d+|[a-z]+")
-_ORDINAL = re.compile(r"(?<=\d)(st|nd|rd|th)$")
+_ORDINAL = re.compile(r"(?<=\d)(st|nd|rd|th|o)$")
+# People put any of these, or a #, before the number of a flat or an office.
+_UNITS = frozenset({"apartment", "apt", "flat", "suite", "ste", "unit", "no", "nr"})
 _EMAIL = re.compile(r"[^\s@<>:;,]+@[^\s@<>;,]+\.\w+")
 _URL_START = re.compile(r"^(https?://)?(www\.)?", re.IGNORECASE)
 _EXTENSION = re.compile(r"(?<=\d)\s*(x|ext\.?|#)\s*\d+$", re.IGNORECASE)
@@ -27,8 +29,8 @@ _WORDED_DATE = re.compile(
 )
 _STREET_WORDS = {
     "street": "st", "road": "rd", "avenue": "ave", "av": "ave", "boulevard": "blvd", "lane": "ln",
-    "drive": "dr", "place": "pl", "square": "sq", "court": "ct", "highway": "hwy", "suite": "ste",
-    "apartment": "apt", "north": "n", "south": "s", "east": "e", "west": "w", "ulica": "ul",
+    "drive": "dr", "place": "pl", "square": "sq", "court": "ct", "highway": "hwy",
+    "north": "n", "south": "s", "east": "e", "west": "w", "ulica": "ul",
 }  # fmt: skip
 EITHER_WAY = "?"
 _FIRST_OF_LAST_CENTURY = 30
@@ -46,9 +48,11 @@ _EPOCHS = frozenset(
         "99991231",
     }
 )
-_ROUNDED = re.compile(r"\d[.,]\d{1,9}E\+\d+", re.IGNORECASE)
-_DUMMY_DIGITS = re.compile(r"(.)\1{3,}|0?123456?7?8?9?0?|98765432?1?0?")
-_DUMMY_MAIL = re.compile(r"(not?[._-]?(e?-?mail|reply|given|provided)?|test|dummy|x+)\d*@")
+_ROUNDED = re.compile(r"\d([.,]\d{1,9})?E\+\d+|\d{3,}0{6}", re.IGNORECASE)
+_DUMMY_MAIL = re.compile(
+    r"((do[._-]?)?not?|sin|sans|sem|keine?|geen)[._-]?(e?-?mail|correo|reply|given|provided)?\d*@"
+    r"|(test|dummy|declined|refused|x+)\d*@|(?P<twice>\w{1,5})@(?P=twice)\."
+)
 
 
 @lru_cache(maxsize=1 << 16)
@@ -65,7 +69,7 @@ def text(cell: str) -> str:
 def address(cell: str) -> str:
     parts: list[str] = _ADDRESS_PART.findall(text(cell).replace("strasse", "str"))
     numbered = (_ORDINAL.sub("", NUMBER_WORDS.get(part, part)) for part in parts)
-    return " ".join(_STREET_WORDS.get(part, part) for part in numbered)
+    return " ".join(_STREET_WORDS.get(part, part) for part in numbered if part not in _UNITS)
 
 
 def identifier(cell: str) -> str:
@@ -96,10 +100,15 @@ def phone(cell: str) -> str:
 
         with suppress(phonenumbers.NumberParseException):
             digits = str(phonenumbers.parse("+" + digits.lstrip("0")).national_number)
-    is_dummy = (
-        _DUMMY_DIGITS.fullmatch(digits) or len(set(digits[-7:])) == 1 or _ROUNDED.search(cell)
-    )
+    # Real digits do not just count up or down, as in 123-456-7890 or 111-222-3333.
+    core = list(digits.strip("0"))
+    is_dummy = core in (sorted(core), sorted(core)[::-1]) or _ROUNDED.fullmatch(cell.strip())
     return "" if is_dummy or len(digits) < 5 else digits.lstrip("0")
+
+
+def gender(cell: str) -> str:
+    """Its first letter, so that F is Female."""
+    return "" if (found := text(cell)) == "u" else found[:1]
 
 
 def number(cell: str) -> float | None:

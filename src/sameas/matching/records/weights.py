@@ -19,6 +19,8 @@ _FLUKES = 5
 _FEW_THINGS = 20
 _UNSEEN_HOLDERS = 0.5
 _VARIES = 0.15
+_TELLING_GOES_WRONG = 0.3
+"""At most this often, for each pair of duplicates that agrees in it."""
 _GIVEN_NAMES_GO_WRONG = 4
 _USUAL_SHARE = 0.08
 
@@ -66,10 +68,14 @@ class ComparisonWeights:
 
     def refit(self, tally: GradeCounts) -> None:
         """The maximisation step."""
-        prior = self._prior
-        self.same, related = _blend(tally.same, prior.same), _blend(tally.related, prior.related)
+        prior, same = self._prior, tally.same
+        favours_one = prior.same > prior.related
         if Nature.TELLING in self.nature:
-            favours_one = prior.same > prior.related
+            # Or a table full of relatives would teach that what tells them apart is idle.
+            most = _TELLING_GOES_WRONG * same[favours_one].sum()
+            same = np.where(favours_one, same, np.minimum(same, most))
+        self.same, related = _blend(same, prior.same), _blend(tally.related, prior.related)
+        if Nature.TELLING in self.nature and Nature.OBJECTION not in self.nature:
             self.related = np.where(favours_one, np.minimum(related, prior.related), related)
         else:
             self.related = self._monotonic(related, np.sqrt(tally.same + tally.related + 1))

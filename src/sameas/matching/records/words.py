@@ -1,9 +1,9 @@
 """Whether two unequal words are one word: mistyped, shortened or written in another script."""
 
-from collections.abc import Sequence
+import re
+from collections.abc import Callable, Sequence
 
 import numpy as np
-from anyascii import anyascii
 from rapidfuzz.distance import OSA, LCSseq
 
 from sameas.matching.names.arrays import compare, flags, ints, numbered, texts
@@ -14,17 +14,16 @@ from sameas.matching.records.arrays import Flags, Floats, Indexes, IndexPairs
 VARIANT, INITIAL, DOUBTFUL = 0.9, 0.7, 0.4
 """How well one word fits another, where equal words have 1."""
 
-_ENDINGS = "aeiouy"
+_DIGRAPH = re.compile(r"(?<=[aou])e|(?<=a)a")
+_GENDERED = re.compile(r"(?<=...)([aio]+|le|ne|ette)$")
 
 
 class Words:
     def __init__(self, words: Sequence[str]) -> None:
-        self._words = words
-        self._plain = texts(anyascii(word).lower() for word in words)
-        self._lengths = ints(map(len, self._plain))
-        self._first = numbered(word[:1] for word in self._plain)
-        self._letters = numbered("".join(sorted(word)) for word in self._plain)
-        self._is_number = flags(word[:1].isdigit() for word in self._plain)
+        self._words, self.lengths = texts(words), ints(map(len, words))
+        self._first = numbered(word[:1] for word in words)
+        self._letters = numbered("".join(sorted(word)) for word in words)
+        self._is_number = flags(word[:1].isdigit() for word in words)
 
     def fit_in_addresses(self, pairs: IndexPairs) -> Floats:
         """A word is abbreviated by its first letter and some of the others, in any language."""
@@ -34,18 +33,18 @@ class Words:
         return np.where(fits & ~np.logical_or(*pairs.through(self._is_number)), VARIANT, 0.0)
 
     def _slips(self, pairs: IndexPairs) -> Floats:
-        slips = compare(OSA.distance, *pairs.through(self._plain))
-        shuffled = np.equal(*pairs.through(self._letters)) & (self._lengths[pairs.left] > 3)
+        slips = compare(OSA.distance, *pairs.through(self._words))
+        shuffled = np.equal(*pairs.through(self._letters)) & (self.lengths[pairs.left] > 3)
         return np.where(shuffled, np.minimum(slips, 1), slips)
 
     def _sizes(self, pairs: IndexPairs) -> tuple[Indexes, Indexes]:
-        lengths = pairs.through(self._lengths)
+        lengths = pairs.through(self.lengths)
         return np.minimum(*lengths), np.maximum(*lengths)
 
     def _abbreviates(self, pairs: IndexPairs) -> Flags:
         found = np.equal(*pairs.through(self._first))
         some = pairs.where(found)
-        kept = compare(LCSseq.similarity, *some.through(self._plain))
+        kept = compare(LCSseq.similarity, *some.through(self._words))
         found[found] = kept == self._sizes(some)[0]
         return found
 
@@ -56,37 +55,39 @@ class NameWords(Words):
         self._of_people = of_people
         self.is_given_name = flags(map(nicknames_of, words))
         self._is_foreign = flags(not word.isascii() for word in words)
-        self._stems = numbered(word.rstrip(_ENDINGS) for word in self._plain)
-        self._digraphs = numbered(_without_digraphs(word) for word in self._plain)
+        self._stems = numbered(_GENDERED.sub("", word) for word in words)
+        self._digraphs = numbered(_DIGRAPH.sub("", word) for word in words)
 
     def fit(self, pairs: IndexPairs) -> Floats:
         slips, (shorter, longer) = self._slips(pairs), self._sizes(pairs)
         abbreviated = self._abbreviates(pairs)
-        is_slip = (slips <= (longer + 2) // 5) & (shorter > 2) & (slips <= 2)
-        is_near = (slips <= (longer + 1) // 3) & (shorter > 1)
-        # Mark is not Mary, nor Daniel Daniela.
-        is_another = (
-            np.logical_and(*pairs.through(self.is_given_name))
-            | (np.equal(*pairs.through(self._stems)) & self._of_people)
-            | ((longer <= 4) & (shorter == longer) & np.not_equal(*pairs.through(self._letters)))
+        is_near = ((slips <= (longer + 1) // 3) & (shorter > 1)) | (abbreviated & (shorter > 2))
+        # Another first letter, or any other in a short word, may well make another name.
+        is_slip = (slips <= np.minimum((longer + 1) // 5, 2)) & (
+            np.equal(*pairs.through(self._letters))
+            | (np.equal(*pairs.through(self._first)) & (longer > 4))
         )
-        fits = np.where(is_slip | is_near | (abbreviated & (shorter > 2)), DOUBTFUL, 0.0)
-        fits[abbreviated & (shorter <= 2)] = INITIAL
-        fits[(is_slip & ~is_another) | np.equal(*pairs.through(self._digraphs))] = VARIANT
-
-        words = self._words
-        known = np.flatnonzero(np.logical_and(*pairs.through(self.is_given_name)))
-        nicknames = flags(
-            words[b] in nicknames_of(words[a]) for a, b in pairs.where(known).tuples()
+        fits = np.select(
+            [is_slip, abbreviated & (shorter <= 2), is_near], [VARIANT, INITIAL, DOUBTFUL]
         )
-        fits[known[nicknames]] = VARIANT
-        across = np.flatnonzero(np.not_equal(*pairs.through(self._is_foreign)))
-        each = pairs.where(across).tuples()
-        fits[across[flags(skeleton(words[a]) == skeleton(words[b]) for a, b in each)]] = VARIANT
+        both_given = np.logical_and(*pairs.through(self.is_given_name))
+        if self._of_people:
+            # Stephen may be Steven, but Mark is not Mary, nor Daniel Daniela.
+            known = both_given & (fits > 0)
+            fits[known] = np.where(self._each(pairs, known, _sound_alike), DOUBTFUL, 0)[known]
+            fits[np.equal(*pairs.through(self._stems))] = 0
+        fits[
+            (np.equal(*pairs.through(self._digraphs)) & ~both_given)
+            | self._each(pairs, both_given, lambda a, b: b in nicknames_of(a))
+            | self._each(pairs, np.not_equal(*pairs.through(self._is_foreign)), _sound_alike)
+        ] = VARIANT
         return np.where(np.logical_or(*pairs.through(self._is_number)), 0.0, fits)
 
+    def _each(self, pairs: IndexPairs, chosen: Flags, test: Callable[[str, str], bool]) -> Flags:
+        found = chosen.copy()
+        found[chosen] = flags(map(test, *pairs.where(chosen).through(self._words)))
+        return found
 
-def _without_digraphs(word: str) -> str:
-    for digraph in ("ae", "oe", "ue", "aa"):
-        word = word.replace(digraph, digraph[0])
-    return word
+
+def _sound_alike(left: str, right: str) -> bool:
+    return skeleton(left) == skeleton(right)

@@ -19,4 +19,6 @@ _ABBREVIATIONS = frozenset(
 def is_placeholder(name: str) -> bool:
     if name in _AS_WRITTEN or name.lower() in _ABBREVIATIONS:
         return True
-    return not name.strip("-–—_?.*/ ") or key(name) in _KEYS
+    # As in "Unknown Unknown" and "Name withheld".
+    words = {key(word) for word in name.split()} - {"name"}
+    return not name.strip("-–—_?.*/ ") or key(name) in _KEYS or bool(words and words <= _KEYS)

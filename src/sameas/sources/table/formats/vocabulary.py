@@ -17,7 +17,8 @@ class NamePart(IntEnum):
     MIDDLE = 1
     FAMILY = 2
     SECOND_FAMILY = 3
-    WHOLE = 4
+    SUFFIX = 4
+    WHOLE = 5
 
 
 class NameHeading(NamedTuple):
@@ -65,6 +66,7 @@ _PARTS_ALONE = {
     **dict.fromkeys(("first", "given", "名"), NamePart.GIVEN),
     **dict.fromkeys(("middle", "mi"), NamePart.MIDDLE),
     **dict.fromkeys(("last", "family", "姓"), NamePart.FAMILY),
+    **dict.fromkeys(("suffix", "name suffix"), NamePart.SUFFIX),
 }
 _COMPOUND = re.compile(r"(\w{3,}?)(?:name|naam|navn|namn|名称|名)|(\w+?)(?:名称|名)")
 _LINKING = re.compile(r"\b(?:of|the|de|del|da|do|du|des|der|la|l|your)\b")
