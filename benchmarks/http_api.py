@@ -20,7 +20,7 @@ import threading
 import time
 from collections.abc import Callable, Generator
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from http.client import HTTPConnection, HTTPException
 from itertools import cycle
 from pathlib import Path
@@ -74,6 +74,14 @@ class Client:
             connection.close()
             return False
 
+    def post(self, route: str, arguments: dict) -> None:
+        with closing(HTTPConnection(self.address)) as connection:
+            headers = self.headers | {"Content-Type": "application/json"}
+            connection.request("POST", f"/api/{route}", json.dumps(arguments), headers)
+            response = connection.getresponse()
+            body = response.read()
+        assert response.status == 200, body
+
     def load(self, title: str, rate: float, goes_on: Callable[[float], bool]) -> None:
         def timed(number: int, query: str) -> tuple[float, bool]:
             answered = self.search(query)
@@ -98,10 +106,10 @@ class Client:
 
 
 @contextmanager
-def serving(store: Path) -> Generator[Client]:
+def serving(store: Path, *options: str) -> Generator[Client]:
     tokens = store.with_name("tokens.toml")
     token = TokenFile(tokens).add("benchmark")
-    command = *SAMEAS, "serve", "--port", "0", "--store", store, "--tokens", tokens
+    command = *SAMEAS, "serve", "--port", "0", "--store", store, "--tokens", tokens, *options
     with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as server:
         try:
             link = next(line for line in server.stdout if "Review at" in line).split()[2]

@@ -1,19 +1,13 @@
 import os
-import subprocess
-import sys
-import time
 from importlib.util import find_spec
-from pathlib import Path
-from urllib.parse import quote
 
 import pytest
 from filelock import FileLock
 
+from sameas.sources.neo4j.address import parse_address
 from tests.conftest import missing
-from tests.sources.neo4j.support import Database, free_ports
+from tests.sources.neo4j.support import bolt_server, connected
 from tests.support import Project
-
-PASSWORD = "s3cret/pa@ss#word"
 
 
 @pytest.fixture(scope="session")
@@ -28,40 +22,16 @@ def bolt_url(tmp_path_factory):
     if named:
         yield named
         return
-    http, bolt = free_ports(2)
-    script = [sys.executable, Path(__file__).with_name("server.py"), PASSWORD, str(http), str(bolt)]
-    root = tmp_path_factory.mktemp("bolt")
-    log = root / "server.log"
-    with (
-        log.open("w") as out,
-        subprocess.Popen(script, cwd=root, stdin=subprocess.PIPE, stdout=out, stderr=out) as server,
-    ):
-        try:
-            deadline = time.monotonic() + 120
-            while b"Bolt is ready" not in log.read_bytes():
-                assert server.poll() is None, log.read_text()
-                assert time.monotonic() < deadline, log.read_text()
-                time.sleep(0.1)
-            yield f"bolt://root:{quote(PASSWORD, safe='')}@127.0.0.1:{bolt}/neo4j"
-        finally:
-            server.kill()
+    with bolt_server(tmp_path_factory.mktemp("bolt")) as (url, _):
+        yield url
 
 
 @pytest.fixture
 def neo4j(bolt_url, tmp_path_factory):
     """An empty database. Workers that share a real one take turns."""
-    from neo4j import GraphDatabase
-
-    from sameas.sources.neo4j.address import parse_address
-
-    address = parse_address(bolt_url)
-    turn = tmp_path_factory.getbasetemp().parent / f"bolt-{address.server.rpartition(':')[2]}.lock"
-    login = address.user, address.password
-    with (
-        FileLock(turn),
-        GraphDatabase.driver(address.server, auth=login, telemetry_disabled=True) as driver,
-    ):
-        database = Database(bolt_url, address, driver)
+    port = parse_address(bolt_url).server.rpartition(":")[2]
+    turn = tmp_path_factory.getbasetemp().parent / f"bolt-{port}.lock"
+    with FileLock(turn), connected(bolt_url) as database:
         assert not database.run("MATCH (n) RETURN 1 LIMIT 1"), "These tests need an empty database."
         yield database
         database.wipe()

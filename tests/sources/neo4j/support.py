@@ -1,11 +1,18 @@
 """A database as a test sees it: through a driver of its own, and none of our Cypher."""
 
 import socket
+import subprocess
+import sys
+import time
 from collections import Counter
-from contextlib import ExitStack
+from contextlib import ExitStack, contextmanager
+from pathlib import Path
+from urllib.parse import quote
 
 from sameas.api.neo4j import resolve_neo4j, sync
+from sameas.sources.neo4j.address import parse_address
 
+PASSWORD = "s3cret/pa@ss#word"
 ODD = 'Ж`o}) "it\'s" 東京'
 
 
@@ -15,6 +22,37 @@ def free_ports(count):
             stack.enter_context(socket.create_server(("127.0.0.1", 0))) for _ in range(count)
         ]
         return [listening.getsockname()[1] for listening in sockets]
+
+
+@contextmanager
+def bolt_server(root):
+    """A new server that keeps its files in `root`: its URL, and its process id."""
+    http, bolt = free_ports(2)
+    script = [sys.executable, Path(__file__).with_name("server.py"), PASSWORD, str(http), str(bolt)]
+    log = root / "server.log"
+    with (
+        log.open("w") as out,
+        subprocess.Popen(script, cwd=root, stdin=subprocess.PIPE, stdout=out, stderr=out) as server,
+    ):
+        try:
+            deadline = time.monotonic() + 120
+            while b"Bolt is ready" not in log.read_bytes():
+                assert server.poll() is None, log.read_text()
+                assert time.monotonic() < deadline, log.read_text()
+                time.sleep(0.1)
+            yield f"bolt://root:{quote(PASSWORD, safe='')}@127.0.0.1:{bolt}/neo4j", server.pid
+        finally:
+            server.kill()
+
+
+@contextmanager
+def connected(url):
+    from neo4j import GraphDatabase
+
+    address = parse_address(url)
+    login = address.user, address.password
+    with GraphDatabase.driver(address.server, auth=login, telemetry_disabled=True) as driver:
+        yield Database(url, address, driver)
 
 
 def frozen(properties):
