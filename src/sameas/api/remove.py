@@ -9,6 +9,7 @@ from sqlalchemy import Connection
 from sameas.api.review.learn import learn_again
 from sameas.api.verdicts import listed
 from sameas.core.errors import SameasError
+from sameas.core.packed import part_of
 from sameas.core.settings import Policy
 from sameas.graph.changes import Changes, Delta
 from sameas.ledger.entries import Pin, Redecided
@@ -81,8 +82,8 @@ def _pins_without(tx: Connection, documents: Collection[str]) -> Sequence[Pin]:
     if latest_version(tx).settings.policy is not Policy.PINNED:
         return []
     corpus = typed_corpus(tx)
-    staying = {id: evidence for id, evidence in corpus.items() if id not in documents}
-    leaving = {id: evidence for id, evidence in corpus.items() if id in documents}
+    staying = part_of(corpus, (id for id in corpus if id not in documents))
+    leaving = part_of(corpus, (id for id in corpus if id in documents))
     weights = latest_version(tx).settings.weights
     return decide_again(staying, Ledger(load_entries(tx)), leaving, weights)
 

@@ -45,10 +45,12 @@ def name_mentions(corpus: Corpus, pins: Pins, ledger: Ledger) -> Naming:
     judged_in: defaultdict[str, list[Name]] = defaultdict(list)
     for name in sorted(name for name in judged if name.scope):
         judged_in[name.scope].append(name)
-    naming = Naming({}, {}, Counter())
+    naming, known = Naming({}, {}, Counter()), dict[Name, Name]()
     for document in sorted(corpus):
         evidence = corpus[document]
         shared = evidence.names()
+        if len(shared) > 1:  # Texts repeat their names, so each is kept once.
+            shared = [*map(known.setdefault, shared, shared)]
         scope = evidence.scope_as(document)
         local = {shared[link.short]: shared[link.short].within(scope) for link in evidence.links}
         if evidence.record is not None:

@@ -7,6 +7,7 @@ from itertools import zip_longest
 from msgspec.structs import replace
 
 from sameas.core.evidence import Corpus, Name
+from sameas.core.packed import part_of
 from sameas.core.settings import Policy
 from sameas.ledger.entries import Alternations, Endings, Founding, Join, Pin
 from sameas.ledger.naming import name_mentions
@@ -42,7 +43,7 @@ def decide(
     corpus: Corpus, ledger: Ledger, policy: Policy, weights: str = "", *, doubts: bool = False
 ) -> Decision:
     old = ledger.pins if policy is Policy.PINNED else {}
-    prose = {id: evidence for id, evidence in corpus.items() if is_prose(evidence)}
+    prose = part_of(corpus, (id for id, evidence in corpus.items() if is_prose(evidence)))
     arriving = set[Name]().union(*_arriving(prose, old, ledger).values())
     pinned = sum(not name.scope for name in old)
     alternations, learned = ledger.alternations if old else (), list[Endings]()
@@ -131,8 +132,10 @@ def _with_new_guesser_marked(pins: Pins, corpus: Corpus, ledger: Ledger) -> tupl
     """All the pins, and the new ones. The last founding says so if another extractor guessed."""
     new = _added(pins, ledger.pins)
     last = next((pin for pin in reversed(new) if isinstance(pin, Founding)), None)
-    others = {id: e for id, e in corpus.items() if e.guesser not in ("", ledger.guesser)}
-    guesser = guesser_of({id: others[id] for id in _arriving(others, ledger.pins, ledger)})
+    others = part_of(
+        corpus, (i for i, e in corpus.items() if e.guesser not in ("", ledger.guesser))
+    )
+    guesser = guesser_of(part_of(others, _arriving(others, ledger.pins, ledger)))
     if last and guesser:
         pins = {**pins, last.name: replace(last, guesser=guesser)}
     return pins, [pins[pin.name] for pin in new]

@@ -92,18 +92,11 @@ class CorpusUses(Usage):
 
     @cached_property
     def has_uses(self) -> bool:
-        return bool(self.rows)
+        return bool(self._by_term)
 
-    @cached_property
-    def rows(self) -> list[tuple[int, int, str]]:
-        """The term, the document and the value of each use."""
-        described = cache(partial(describe, stem=self._stem))
-        return sorted(
-            (term(topic, subject), hash63(document), value)
-            for document, evidence in self._corpus.items()
-            if not evidence.is_bare
-            for topic, subject, value in set(_uses(document, evidence, described))
-        )
+    def rows(self) -> Iterator[tuple[int, int, str]]:
+        """The term, the document and the value of each use, in order."""
+        return ((term, *use) for term in sorted(self._by_term) for use in self._by_term[term])
 
     def sample(self, terms: Collection[int]) -> dict[int, list[Use]]:
         return {term: self._by_term[term][:SAMPLE] for term in terms if term in self._by_term}
@@ -113,16 +106,26 @@ class CorpusUses(Usage):
 
     @cached_property
     def _by_term(self) -> dict[int, list[Use]]:
+        described = cache(partial(describe, stem=self._stem))
         uses: defaultdict[int, list[Use]] = defaultdict(list)
-        for term, document, value in self.rows:
-            uses[term].append(Use(document, value))
+        for document, evidence in self._corpus.items():
+            if not evidence.is_bare:
+                # A document's uses have few values between them, and share an object for each.
+                number, by_value = hash63(document), dict[str, Use]()
+                for topic, subject, value in set(_uses(document, evidence, described)):
+                    if value not in by_value:
+                        by_value[value] = Use(number, value)
+                    uses[term(topic, subject)].append(by_value[value])
+        for its in uses.values():
+            its.sort()
         return uses
 
     @cached_property
     def _by_document(self) -> dict[int, list[int]]:
         terms: defaultdict[int, list[int]] = defaultdict(list)
-        for term, document, _ in self.rows:
-            terms[document].append(term)
+        for term, uses in self._by_term.items():
+            for use in uses:
+                terms[use.document].append(term)
         return terms
 
 

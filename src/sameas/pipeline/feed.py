@@ -11,26 +11,22 @@ from sqlalchemy import Connection
 
 from sameas.core.evidence import Corpus
 from sameas.export.feed import labels_of
-from sameas.graph.build import with_evidence
 from sameas.graph.changes import delta
 from sameas.graph.enrichment import enrich
-from sameas.graph.model import Graph, Rows, Statement
+from sameas.graph.model import Rows, Statement
 from sameas.graph.row_ids import edge_id
 from sameas.store.documents import load_in_graph
 from sameas.store.feed import FeedEntry, append_to_feed, passage_entries
 from sameas.store.graph import MENTIONS, graph_of_documents
-from sameas.store.sql import as_json, row_key
+from sameas.store.sql import as_json, batched, row_key
+
+_AT_ONCE = 1000
 
 
-def note_whole_build(
-    tx: Connection, version: int, left: Rows, came: Rows, corpus: Corpus, rows: Rows
-) -> None:
-    """`left` and `came` are the rows that it changed, and `rows` all that it built."""
-    texts = {id: evidence for id, evidence in corpus.items() if evidence.passages}
-    mentions = [found for found in rows.mentions if found.entity_id and found.document in texts]
-    edges = with_evidence(rows.edges, (s for s in rows.statements if s.document in texts))
-    passages = _passages(texts, Graph([*rows.entities], [], mentions, edges, []))
-    _note(tx, version, left, came, _differing(passage_entries(tx, None), passages))
+def note_whole_build(tx: Connection, version: int, left: Rows, came: Rows, corpus: Corpus) -> None:
+    """`left` and `came` are the rows that it changed."""
+    texts = [id for id, evidence in corpus.items() if evidence.passages]
+    _note(tx, version, left, came, _differing(passage_entries(tx, None), _passages(tx, texts)))
 
 
 def note_update(
@@ -40,9 +36,7 @@ def note_update(
     names = {entity.id: entity.name for entity in left.entities}
     renamed = (e.id for e in came.entities if names.get(e.id, e.name) != e.name)
     stale = {*documents, *(found.document for found in MENTIONS.where(tx, "entity_id", renamed))}
-    texts = {id: evidence for id, evidence in load_in_graph(tx, stale).items() if evidence.passages}
-    passages = _passages(texts, graph_of_documents(tx, texts))
-    _note(tx, version, left, came, _differing(passage_entries(tx, stale), passages))
+    _note(tx, version, left, came, _differing(passage_entries(tx, stale), _passages(tx, stale)))
 
 
 def _note(
@@ -55,11 +49,13 @@ def _note(
     append_to_feed(tx, version, upserts + deletes)
 
 
-def _passages(corpus: Corpus, graph: Graph) -> Iterator[FeedEntry]:
-    labels = {id: labels_of(id, evidence) for id, evidence in corpus.items()}
-    for passage in enrich(corpus, graph):
-        row = replace(passage, start=0, end=0), labels[passage.document]
-        yield FeedEntry("passage", passage.id, passage.document, row_key(row))
+def _passages(tx: Connection, documents: Iterable[str]) -> Iterator[FeedEntry]:
+    for batch in batched(sorted(documents), _AT_ONCE):
+        texts = {id: found for id, found in load_in_graph(tx, batch).items() if found.passages}
+        labels = {id: labels_of(id, evidence) for id, evidence in texts.items()}
+        for passage in enrich(texts, graph_of_documents(tx, texts)):
+            row = replace(passage, start=0, end=0), labels[passage.document]
+            yield FeedEntry("passage", passage.id, passage.document, row_key(row))
 
 
 def _differing(before: Iterable[FeedEntry], after: Iterable[FeedEntry]) -> Iterator[FeedEntry]:

@@ -1,8 +1,8 @@
 """Opening a store, and its transactions."""
 
 import os
-from collections.abc import Generator
-from contextlib import contextmanager, nullcontext
+from collections.abc import Callable, Generator
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 from pathlib import Path
 
 from sqlalchemy import Connection, inspect, select
@@ -39,6 +39,27 @@ class Database:
         self._check(create=True)
         with self._transaction(write=True, wait=wait) as connection:
             yield connection
+
+    @contextmanager
+    def writing_often(self) -> Generator[Callable[[], AbstractContextManager[Connection]]]:
+        """A `writing` for many small transactions, which share one connection.
+
+        Each survives a kill. On SQLite a power cut may undo the last ones, but never half of one.
+        """
+        self._check(create=True)
+        backend = self._backend
+
+        @contextmanager
+        def writing() -> Generator[Connection]:
+            with self._explaining_errors(), connection.begin():
+                backend.begin(connection, write=True, wait=True)
+                yield connection
+
+        with self._explaining_errors(), backend.engine.connect() as connection:
+            if isinstance(backend, SQLiteFile):
+                with connection.begin():
+                    connection.exec_driver_sql("PRAGMA synchronous = NORMAL")
+            yield writing
 
     @contextmanager
     def catching_up(self) -> Generator[Connection]:

@@ -228,14 +228,20 @@ def load_corpus(tx: Connection, ids: Iterable[str] | None = None) -> dict[str, E
 
 def load_in_graph(tx: Connection, ids: Iterable[str] | None = None) -> dict[str, Evidence]:
     """The evidence and scope of the documents, or of all, that are not retracted."""
-    rows = select_rows(tx, _WITH_SCOPES, tables.documents.c.id, ids)
-    retracted = load_exclusions(tx).retracted
-    corpus: dict[str, Evidence] = {
-        id: replace(_decode_evidence(body), scope=scope) if scope else _decode_evidence(body)
-        for id, body, digest, scope in rows
-        if (scope or id) not in retracted and digest not in retracted
-    }
+    corpus = dict(each_in_graph(tx, ids))
     return {id: corpus[id] for id in sorted(corpus)}
+
+
+def each_in_graph(
+    tx: Connection, ids: Iterable[str] | None = None
+) -> Iterator[tuple[str, Evidence]]:
+    """The same, one at a time and in no order."""
+    retracted = load_exclusions(tx).retracted
+    return (
+        (id, replace(_decode_evidence(body), scope=scope) if scope else _decode_evidence(body))
+        for id, body, digest, scope in select_rows(tx, _WITH_SCOPES, tables.documents.c.id, ids)
+        if (scope or id) not in retracted and digest not in retracted
+    )
 
 
 def documents_naming(tx: Connection, source: str, spellings: Iterable[str]) -> set[str]:

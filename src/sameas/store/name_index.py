@@ -94,14 +94,14 @@ class StoredIndex(Usage):
 def replace_uses(tx: Connection, documents: Iterable[str], corpus: Corpus, stem: Stemmer) -> None:
     """Take out the uses of `documents`, and put in those of `corpus`."""
     delete_rows(tx, uses.c.document, map(hash63, documents))
-    insert_rows(tx, uses, CorpusUses(corpus, stem).rows)
+    insert_rows(tx, uses, CorpusUses(corpus, stem).rows())
 
 
 def save_index(tx: Connection, index: Index, guesser: str, pinned: int) -> None:
     """Store what was added to the index. One that is all in memory replaces the stored one."""
     if isinstance(index.usage, CorpusUses):
         empty_tables(tx, (indexed_names, name_postings, uses))
-        insert_rows(tx, uses, index.usage.rows)
+        insert_rows(tx, uses, index.usage.rows())
     added = index.additions()
     names = [(its.id_of(form), name) for its in added for name, form in its.new_names.items()]
     names = sorted([*names, *index.new_record_names()], key=itemgetter(0))

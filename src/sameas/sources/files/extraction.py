@@ -111,12 +111,13 @@ class EvidenceMaker:
             return Input(self._content(document, origin), fingerprint, readings, structure)
 
         loaders = ((key, partial(load, *jobs[key])) for key in queue)
-        with closing(run_jobs(work, loaders, workers, self.cluster, worth)) as outcomes:
+        outcomes = run_jobs(work, loaders, workers, self.cluster, worth)
+        with self.store.writing_often() as writing, closing(outcomes):
             for key, outcome in outcomes:
                 if asker and isinstance(outcome, Evidence):
                     outcome = asker.complete(jobs[key][0].id, outcome)
                 if isinstance(outcome, Evidence):
-                    with self.store.writing() as tx:
+                    with writing() as tx:
                         save_ahead(tx, {key: outcome})
                     self.extracted += 1
                 else:
