@@ -4,7 +4,7 @@ This module loads NumPy, so an operation imports it late.
 """
 
 from collections.abc import Iterable, Iterator, Sequence
-from functools import cache
+from functools import cache, partial
 
 import numpy as np
 from numpy.typing import NDArray
@@ -13,12 +13,13 @@ from sqlalchemy import Connection
 from sameas.export.vectors import rounded, sparse
 from sameas.graph.enrichment import Passage
 from sameas.models import embedder
+from sameas.models.threads import on_every_core
 from sameas.sources.protocol import Progress
 from sameas.store.cache import Cached, cache_if_possible, load_cached
 from sameas.store.database import Database
 
 _VECTORS = "passage vectors"
-_SAVED_TOGETHER = 64
+_AT_ONCE = 64
 
 embedding_model = cache(embedder.load_embedder)
 
@@ -60,8 +61,8 @@ def dense_vectors(
     missing = [
         (k, p) for k, p in dict(zip(keys, passages, strict=True)).items() if k not in vectors
     ]
-    for start in range(0, len(missing), _SAVED_TOGETHER):
-        new = [_embedded(*item) for item in missing[start : start + _SAVED_TOGETHER]]
+    for start in range(0, len(missing), _AT_ONCE):
+        new = _embedded(missing[start : start + _AT_ONCE])
         cache_if_possible(store, tx, _VECTORS, new)
         vectors.update((item.key, item.body) for item in new)
         if progress:
@@ -79,12 +80,17 @@ def _token_vectors(
     passages: Sequence[Passage], progress: Progress | None
 ) -> Iterator[NDArray[np.float32]]:
     """For each passage, a unit vector for each token. They are too large to cache."""
-    for done, passage in enumerate(passages, 1):
-        yield embedder.embed_tokens(embedding_model(), passage.titled)
+    for start in range(0, len(passages), _AT_ONCE):
+        texts = [passage.titled for passage in passages[start : start + _AT_ONCE]]
+        yield from on_every_core(partial(embedder.embed_tokens, embedding_model()), texts)
         if progress:
-            progress(done, len(passages))
+            progress(start + len(texts), len(passages))
 
 
-def _embedded(key: str, passage: Passage) -> Cached:
-    vector = embedder.embed_alone(embedding_model(), passage.titled)
-    return Cached(key, vector.astype("<f4").tobytes(), passage.document)
+def _embedded(passages: Sequence[tuple[str, Passage]]) -> list[Cached]:
+    embed = partial(embedder.embed_alone, embedding_model())
+    vectors = on_every_core(embed, [passage.titled for _, passage in passages])
+    return [
+        Cached(key, vector.astype("<f4").tobytes(), passage.document)
+        for (key, passage), vector in zip(passages, vectors, strict=True)
+    ]

@@ -3,6 +3,7 @@
 import os
 from collections.abc import Sequence
 from hashlib import sha256
+from itertools import chain
 from typing import TYPE_CHECKING, cast
 
 import numpy as np
@@ -12,6 +13,7 @@ from sameas.core import versions
 from sameas.core.errors import SameasError
 from sameas.models.errors import UnusableModel
 from sameas.models.sources import download, pinned
+from sameas.models.threads import on_every_core
 
 if TYPE_CHECKING:
     from fastembed import TextEmbedding
@@ -20,6 +22,7 @@ if TYPE_CHECKING:
 MODEL = "Xenova/all-MiniLM-L6-v2"
 DIMENSIONS = 384
 _BATCH = 16
+_SHARE = 4 * _BATCH
 # Not the quantised graph, whose output depends on what else is in the batch.
 _GRAPH = "onnx/model.onnx"
 _FILES = _GRAPH, "config.json", "special_tokens_map.json", "tokenizer.json", "tokenizer_config.json"
@@ -45,7 +48,8 @@ def load_embedder() -> "TextEmbedding":
             model_file=_GRAPH,
         )
     try:
-        return TextEmbedding(MODEL, str(folder), specific_model_path=str(folder))
+        # Within one text, threads mostly wait for each other. So each takes texts of its own.
+        return TextEmbedding(MODEL, str(folder), threads=1, specific_model_path=str(folder))
     except Exception as error:  # FastEmbed passes on the errors of several libraries.
         raise _unavailable(str(error).rstrip(".")) from error
 
@@ -68,7 +72,9 @@ def embed(model: "TextEmbedding", texts: Sequence[str]) -> NDArray[np.float32]:
         return np.zeros((0, model.embedding_size), dtype=np.float32)
     # A batch is padded to its longest text, so texts of like length go together.
     distinct = sorted(set(texts), key=lambda text: (len(text), text))
-    by_text = dict(zip(distinct, model.embed(distinct, batch_size=_BATCH), strict=True))
+    shares = [distinct[at : at + _SHARE] for at in range(0, len(distinct), _SHARE)]
+    embedded = on_every_core(lambda share: [*model.embed(share, batch_size=_BATCH)], shares)
+    by_text = dict(zip(distinct, chain.from_iterable(embedded), strict=True))
     vectors = np.array([by_text[text] for text in texts], dtype=np.float32)
     return vectors / np.linalg.norm(vectors, axis=1, keepdims=True)
 

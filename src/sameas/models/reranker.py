@@ -1,8 +1,6 @@
 """A cross-encoder: how well a passage answers a query, judged by reading the two together."""
 
-import os
 from collections.abc import Sequence
-from concurrent.futures import ThreadPoolExecutor
 from functools import cache
 from pathlib import Path
 
@@ -14,6 +12,7 @@ from sameas.models.cache import converted
 from sameas.models.card import GRAPH_FILE, TOKENIZER_FILE, read_card
 from sameas.models.errors import UnusableModel
 from sameas.models.session import runner_of
+from sameas.models.threads import on_every_core
 
 MODEL = "cross-encoder/ms-marco-MiniLM-L6-v2"
 
@@ -27,8 +26,7 @@ class Reranker:
 
     def scores(self, pairs: Sequence[tuple[str, str]]) -> list[float]:
         """A logit for each query and passage."""
-        with ThreadPoolExecutor(os.cpu_count()) as threads:
-            return list(threads.map(self._score, pairs))
+        return on_every_core(self._score, pairs)
 
     def _score(self, pair: tuple[str, str]) -> float:
         """Alone, since in int8 a score depends on the rest of its batch."""
