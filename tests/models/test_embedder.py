@@ -28,5 +28,10 @@ def test_other_texts_and_their_order_change_no_vector(model):
     assert embed(model, TEXTS[:1])[0] == pytest.approx(vectors[0], abs=1e-6)
 
 
+def test_texts_that_are_shared_between_threads_keep_their_vectors(model):
+    names = [f"Pier {number} {'east ' * (number % 5)}" for number in range(150)]
+    assert (embed(model, names)[::7] == embed(model, names[::7])).all()
+
+
 def test_no_texts_give_no_vectors(model):
     assert embed(model, []).shape == (0, DIMENSIONS)

@@ -2,7 +2,7 @@ import sqlite3
 from contextlib import closing
 
 import pytest
-from sqlalchemy import func, select
+from sqlalchemy import func, insert, select
 
 import sameas
 from sameas import SameasError
@@ -19,6 +19,25 @@ def test_evidence_that_nothing_uses_is_deleted(project):
     project.ingest(a="[Alder]", b=None)
     with project.store.reading() as tx:
         assert tx.scalar(select(func.count()).select_from(tables.evidence)) == 1
+
+
+def test_each_of_many_small_writes_commits_by_itself_and_holds_no_lock_between(project):
+    def keys():
+        with project.store.reading() as tx:
+            return sorted(tx.scalars(select(tables.extracted_ahead)))
+
+    def write(transaction, key):
+        with transaction as tx:
+            tx.execute(insert(tables.extracted_ahead).values(key=key))
+
+    with project.store.writing_often() as writing:
+        write(writing(), "a")
+        assert keys() == ["a"]
+        write(project.store.writing(wait=False), "b")
+        with pytest.raises(SameasError, match="Cannot use the store"):
+            write(writing(), "a")
+        write(writing(), "c")
+    assert keys() == ["a", "b", "c"]
 
 
 def newer(path):

@@ -1,6 +1,7 @@
 """Analysis of the whole graph, made on demand: hyperedges, communities, ranks and a summary."""
 
 from functools import cached_property
+from typing import Self
 
 from msgspec import Struct, msgpack
 from sqlalchemy import Connection
@@ -34,6 +35,11 @@ class Snapshot:
     def __init__(self, tx: Connection, store: Database | None = None) -> None:
         self._tx, self._store = tx, store
 
+    def loaded(self) -> Self:
+        """With all read that it needs, so that one without a store outlives its transaction."""
+        _ = self.corpus, self.graph
+        return self
+
     @cached_property
     def corpus(self) -> Corpus:
         return load_in_graph(self._tx)
@@ -49,12 +55,16 @@ class Snapshot:
 
     @cached_property
     def analysis(self) -> Analysis:
+        if self._store is None:
+            return self._analyse()
         key = f"{latest_version(self._tx).number} {versions.ANALYSIS.version}"
-        if self._store and (body := load_cached(self._tx, _KIND, [key]).get(key)):
+        if body := load_cached(self._tx, _KIND, [key]).get(key):
             return msgpack.decode(body, type=Analysis)
-        found = standings(self.graph, self.hyperedges)
-        analysis = Analysis(found, summarise(self.corpus, self.graph, self.hyperedges, found))
-        if self._store:
-            new = [Cached(key, msgpack.encode(analysis))]
-            cache_if_possible(self._store, self._tx, _KIND, new, only=())
+        analysis = self._analyse()
+        new = [Cached(key, msgpack.encode(analysis))]
+        cache_if_possible(self._store, self._tx, _KIND, new, only=())
         return analysis
+
+    def _analyse(self) -> Analysis:
+        found = standings(self.graph, self.hyperedges)
+        return Analysis(found, summarise(self.corpus, self.graph, self.hyperedges, found))

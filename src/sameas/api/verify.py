@@ -76,6 +76,7 @@ def verify(
     progress: Progress | None = None,
 ) -> Verification:
     """Rebuild in a scratch store, with no cache, and compare the exports byte for byte."""
+    from sameas.api.export_files import Exported
     from sameas.pipeline.search_index import index_contents
     from sameas.store.search import load_state
 
@@ -85,6 +86,7 @@ def verify(
             version, sources, entries = latest_version(tx), load_sources(tx), load_entries(tx)
             documents = load_documents(tx, sources)
             corpus = load_corpus(tx, documents)
+            ours = Exported(tx).loaded()
             _dump(tx, stored)
             if has_index := bool(load_state(tx).version):
                 write_jsonl(stored / _SEARCH_INDEX, index_contents(tx))
@@ -120,9 +122,14 @@ def verify(
             save_evidence(tx, {d.evidence_key: corpus[id] for id, d in documents.items()})
             if version.number:  # An imported ledger waits for the first run.
                 run(tx, settings, {})
+            theirs = Exported(tx).loaded()
             _dump(tx, rebuilt)
             if has_index:
                 write_jsonl(rebuilt / _SEARCH_INDEX, index_contents(tx))
+        # Equal values in an equal order give equal files.
+        if (ours.corpus, ours.graph) != (theirs.corpus, theirs.graph):
+            ours.write(stored, "jsonl")
+            theirs.write(rebuilt, "jsonl")
         # The rows behind an export that differs would only say the same less plainly.
         differences = _differences(stored, rebuilt, "*.jsonl") or _differences(stored, rebuilt, "*")
         differences += [of_questions] if of_questions else []
@@ -191,11 +198,8 @@ def _origins(
 
 
 def _dump(tx: Connection, folder: Path) -> None:
-    """The export, made with no cache, and the rows that later updates will start from."""
-    from sameas.api.export_files import Exported
-
+    """The rows that later updates will start from."""
     folder.mkdir()
-    Exported(tx).write(folder, "jsonl")
     write_jsonl(folder / "feed table", live_entries(tx))
     # Not the names' postings: which holders a common term keeps depends on the order they came in.
     for table in (*DERIVED, indexed_names, uses) if name_index.load_state(tx) else DERIVED:
