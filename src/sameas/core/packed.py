@@ -9,18 +9,18 @@ from msgspec.structs import replace
 from sameas.core.evidence import Corpus, Evidence
 
 _decode = msgpack.Decoder(Evidence).decode
-_NOTHING = b"", Evidence()
+_SHORT = 500
 
 
 class PackedCorpus(Mapping[str, Evidence]):
-    """Holds each text as MessagePack, in about a quarter of the room that its objects take.
+    """Holds each long text as MessagePack, in about a quarter of the room that its objects take.
 
     So go through it a document at a time, and take a subset with `part_of`, which decodes nothing.
     """
 
     def __init__(self, held: dict[str, Evidence | bytes]) -> None:
         self.held = held
-        self._last = _NOTHING
+        self._last = b"", Evidence()
 
     def __getitem__(self, id: str) -> Evidence:
         found, last = self.held[id], self._last
@@ -41,20 +41,18 @@ class PackedCorpus(Mapping[str, Evidence]):
 
 
 def packed(documents: Iterable[tuple[str, Evidence]]) -> Corpus:
-    """In order of id, and less the readings, which only an extractor needs.
-
-    Rows have no passages, and are as small as they are.
-    """
-    held: dict[str, Evidence | bytes] = {
-        id: msgpack.encode(replace(evidence, readings="")) if evidence.passages else evidence
-        for id, evidence in documents
-    }
+    """In order of id. A row or a short text is held as it is."""
+    held = {id: _pack(e) if len(e.content.text) > _SHORT else e for id, e in documents}
     return _corpus_of({id: held[id] for id in sorted(held)})
 
 
 def part_of(corpus: Corpus, ids: Iterable[str]) -> Corpus:
     held = corpus.held if isinstance(corpus, PackedCorpus) else corpus
     return _corpus_of({id: held[id] for id in ids})
+
+
+def _pack(evidence: Evidence) -> bytes:
+    return msgpack.encode(replace(evidence, readings=""))  # Only an extractor needs those.
 
 
 def _corpus_of(held: dict[str, Evidence | bytes]) -> Corpus:

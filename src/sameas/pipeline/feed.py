@@ -4,29 +4,57 @@ The run itself notes them. A reader could not: it may be unable to write, and a 
 handed out would then never be deleted.
 """
 
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from itertools import chain
+from typing import TypeVar
 
 from msgspec.structs import replace
 from sqlalchemy import Connection
 
 from sameas.core.evidence import Corpus
 from sameas.export.feed import labels_of
+from sameas.graph.build import with_evidence
 from sameas.graph.changes import delta
 from sameas.graph.enrichment import enrich
-from sameas.graph.model import Rows, Statement
+from sameas.graph.model import Graph, Mentions, Rows, Statement
 from sameas.graph.row_ids import edge_id
 from sameas.store.documents import load_in_graph
 from sameas.store.feed import FeedEntry, append_to_feed, passage_entries
 from sameas.store.graph import MENTIONS, graph_of_documents
 from sameas.store.sql import as_json, batched, row_key
 
-_AT_ONCE = 1000
+Row = TypeVar("Row", Mentions, Statement)
+
+_AT_ONCE = 500
 
 
-def note_whole_build(tx: Connection, version: int, left: Rows, came: Rows, corpus: Corpus) -> None:
-    """`left` and `came` are the rows that it changed."""
-    texts = [id for id, evidence in corpus.items() if evidence.passages]
-    _note(tx, version, left, came, _differing(passage_entries(tx, None), _passages(tx, texts)))
+def note_whole_build(
+    tx: Connection, version: int, left: Rows, came: Rows, corpus: Corpus, rows: Rows
+) -> None:
+    """`left` and `came` are the rows that it changed, and `rows` all that it built."""
+    texts = {id for id, evidence in corpus.items() if evidence.passages}
+    mentions = _by_document((found for found in rows.mentions if found.entity_id), texts)
+    statements = _by_document(rows.statements, texts)
+    entities = {entity.id: entity for entity in rows.entities if texts}
+    edges = {edge.triple: edge for edge in rows.edges if texts}
+
+    def passages_of(batch: Sequence[str]) -> Iterator[FeedEntry]:
+        found = [each for id in batch for each in mentions[id]]
+        stated = [each for id in batch for each in statements[id]]
+        cited = with_evidence({edges[each.triple] for each in stated}, stated)
+        graph = Graph([entities[each.entity_id] for each in found], [], found, cited, [])
+        return _passages({id: corpus[id] for id in batch}, graph)
+
+    passages = chain.from_iterable(map(passages_of, batched(sorted(texts), _AT_ONCE)))
+    _note(tx, version, left, came, _differing(passage_entries(tx, None), passages))
+
+
+def _by_document(rows: Iterable[Row], documents: Iterable[str]) -> dict[str, list[Row]]:
+    found: dict[str, list[Row]] = {id: [] for id in documents}
+    for row in rows if found else ():
+        if row.document in found:
+            found[row.document].append(row)
+    return found
 
 
 def note_update(
@@ -36,7 +64,9 @@ def note_update(
     names = {entity.id: entity.name for entity in left.entities}
     renamed = (e.id for e in came.entities if names.get(e.id, e.name) != e.name)
     stale = {*documents, *(found.document for found in MENTIONS.where(tx, "entity_id", renamed))}
-    _note(tx, version, left, came, _differing(passage_entries(tx, stale), _passages(tx, stale)))
+    texts = {id: evidence for id, evidence in load_in_graph(tx, stale).items() if evidence.passages}
+    passages = _passages(texts, graph_of_documents(tx, texts))
+    _note(tx, version, left, came, _differing(passage_entries(tx, stale), passages))
 
 
 def _note(
@@ -49,13 +79,11 @@ def _note(
     append_to_feed(tx, version, upserts + deletes)
 
 
-def _passages(tx: Connection, documents: Iterable[str]) -> Iterator[FeedEntry]:
-    for batch in batched(sorted(documents), _AT_ONCE):
-        texts = {id: found for id, found in load_in_graph(tx, batch).items() if found.passages}
-        labels = {id: labels_of(id, evidence) for id, evidence in texts.items()}
-        for passage in enrich(texts, graph_of_documents(tx, texts)):
-            row = replace(passage, start=0, end=0), labels[passage.document]
-            yield FeedEntry("passage", passage.id, passage.document, row_key(row))
+def _passages(corpus: Corpus, graph: Graph) -> Iterator[FeedEntry]:
+    labels = {id: labels_of(id, evidence) for id, evidence in corpus.items()}
+    for passage in enrich(corpus, graph):
+        row = replace(passage, start=0, end=0), labels[passage.document]
+        yield FeedEntry("passage", passage.id, passage.document, row_key(row))
 
 
 def _differing(before: Iterable[FeedEntry], after: Iterable[FeedEntry]) -> Iterator[FeedEntry]:

@@ -133,7 +133,7 @@ def _build_all(tx: Connection, settings: Settings, last: Version) -> tuple[Chang
     rows = rows._replace(edges=asserted + infer(asserted, declared, rejected))
     left, came = write_graph(tx, rows, None)
     unknown_to_feed = (left, came) if last.feed_start else (NO_ROWS, rows)
-    note_whole_build(tx, last.number + 1, *unknown_to_feed, corpus)
+    note_whole_build(tx, last.number + 1, *unknown_to_feed, corpus, rows)
     return Changes.of(left, came), Totals(*_sizes(rows)), None
 
 
