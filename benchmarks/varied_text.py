@@ -2,11 +2,11 @@
 
 import random
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import cache
 from itertools import count
 
-_CAPITALISED = re.compile(r"\b[A-Z][a-z]{3,}\b")
+CAPITALISED = re.compile(r"\b[A-Z][a-z]{3,}\b")
 
 
 @cache
@@ -31,14 +31,19 @@ def excerpts(articles: list[str], words: int) -> list[str]:
     return random.Random(0).sample(found, len(found))
 
 
+def common_words(texts: Iterable[str]) -> set[str]:
+    """Those that some text has in lower case, as they would open a sentence."""
+    return {word.title() for text in texts for word in re.findall(r"\b[a-z]{4,}\b", text)}
+
+
 def copies(texts: list[str]) -> Iterator[str]:
     """The texts, and then copies without end, with two in three of their names respelled.
 
     So most of a copy's entities are new, and the rest grow.
     """
-    common = {word.title() for text in texts for word in re.findall(r"\b[a-z]{4,}\b", text)}
+    common = common_words(texts)
 
     def varied(text: str, copy: int) -> str:
-        return _CAPITALISED.sub(lambda w: w[0] if w[0] in common else respelled(w[0], copy), text)
+        return CAPITALISED.sub(lambda w: w[0] if w[0] in common else respelled(w[0], copy), text)
 
     return (varied(text, copy) for copy in count() for text in texts)
