@@ -96,7 +96,8 @@ class CorpusUses(Usage):
 
     def rows(self) -> Iterator[tuple[int, int, str]]:
         """The term, the document and the value of each use, in order."""
-        return ((term, *use) for term in sorted(self._by_term) for use in self._by_term[term])
+        uses = self._by_term
+        return ((term, use.document, use.value) for term in sorted(uses) for use in uses[term])
 
     def sample(self, terms: Collection[int]) -> dict[int, list[Use]]:
         return {term: self._by_term[term][:SAMPLE] for term in terms if term in self._by_term}
