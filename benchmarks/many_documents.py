@@ -37,9 +37,9 @@ from sameas.store.documents import (
 from sameas.store.sql import batched
 
 
-def extract(scratch: Path) -> str:
+def extract(scratch: Path, size: int) -> str:
     articles = sorted((SHARED / "data/multihop/corpus").iterdir())
-    texts = excerpts([file.read_text("utf-8") for file in articles], 300)[:3500]
+    texts = excerpts([file.read_text("utf-8") for file in articles], 300)[:size]
     (folder := scratch / "docs").mkdir()
     for at, text in enumerate(texts):
         (folder / f"{at:06}.md").write_text(text, "utf-8")
@@ -89,8 +89,8 @@ def main() -> None:
         TemporaryDirectory() as scratch,
         ProcessPoolExecutor(1, get_context("spawn"), max_tasks_per_child=1) as fresh,
     ):
-        for step, *arguments in [(extract,), *steps]:
-            if line := fresh.submit(step, Path(scratch), *arguments).result():
+        for step, size in [(extract, min(most // 2, 3500)), *steps]:
+            if line := fresh.submit(step, Path(scratch), size).result():
                 print(line, flush=True)
 
 

@@ -99,7 +99,7 @@ def test_a_purge_takes_the_vectors_of_a_document_under_its_old_name_too(project)
 def test_token_vectors_come_from_the_same_embedder(project):
     project.ingest(sky=TEXTS["sky"])
     with project.store.reading() as tx:
-        (tokens,) = passage_vectors.token_vectors(Exported(tx).passages)
+        (tokens,) = passage_vectors._token_vectors(Exported(tx).passages, None)
     pooled = tokens.mean(axis=0)
     assert pooled @ vectors(project.store)[0] / np.linalg.norm(pooled) > 0.95
 

@@ -24,11 +24,11 @@ def test_it_gives_the_documents_back_in_order_of_id():
 
 
 def test_texts_take_far_less_room_even_after_they_were_read():
+    stored = json.encode(TEXT)
+
     def room(gather):
         tracemalloc.start()
-        corpus = gather(
-            (str(at), json.decode(json.encode(TEXT), type=Evidence)) for at in range(99)
-        )
+        corpus = gather((str(at), json.decode(stored, type=Evidence)) for at in range(99))
         part = part_of(corpus, corpus)
         assert all(found == TEXT for found in part.values())
         taken, _ = tracemalloc.get_traced_memory()
