@@ -1,6 +1,6 @@
 """Resolve 855,736 names, beside RapidFuzz and Splink.
 
-    python -m benchmarks.many_names [full] [peers] [mixed] [records] [--rows N]
+    python -m benchmarks.many_names [full] [peers] [mixed] [records] [people] [--rows N]
 
 `peers` needs Splink: pip install splink. Every side may use every core.
 """
@@ -31,6 +31,7 @@ from tests.matching.records.tables import customers
 SEED = 0
 BESIDE_SPLINK = 100_000
 RECORDS = 50_000
+PEOPLE = "tables/historical-50k"
 _SAMPLED_ROWS = 8192
 
 
@@ -108,6 +109,11 @@ def records(_rows: list[Row], scratch: Path) -> None:
     print(f"{RECORDS:,} records into a store: {cost}; {sameas.evaluate(labelled).pairwise}")
 
 
+def people(_rows: list[Row], scratch: Path) -> None:
+    rows = LabelledSet.read(PEOPLE).rows
+    print(f"{PEOPLE}, no store: {resolve(rows, scratch / 'people.jsonl', '--no-store')}")
+
+
 def _within(data: LabelledSet, row: Row) -> Row:
     return row | {column: f"{data.name}/{row[column]}" for column in ("id", "doc")}
 
@@ -134,7 +140,7 @@ def _found(index: Index, pairs: set[tuple[Name, Name]]) -> set[tuple[Name, Name]
 
 
 def main() -> None:
-    parts = {part.__name__: part for part in (full, peers, mixed, records)}
+    parts = {part.__name__: part for part in (full, peers, mixed, records, people)}
     parser = argparse.ArgumentParser(prog="python -m benchmarks.many_names", description=__doc__)
     parser.add_argument("parts", nargs="*", default=list(parts))
     parser.add_argument("--rows", type=int, help="use only the first of the names")

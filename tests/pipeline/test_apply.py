@@ -5,8 +5,10 @@ import json
 import pytest
 from sqlalchemy import Engine, event
 
+import sameas
 from sameas import Mention, SameasError
 from sameas.core.evidence import Evidence
+from sameas.matching.records.roles import assign_roles
 from sameas.pipeline.apply import apply
 from sameas.sources.protocol import Edition, Source, WriteBack
 from sameas.store.documents import StoredSource
@@ -115,6 +117,31 @@ def test_progress_runs_from_nothing_to_all(project, run):
     total = calls[0][1]
     assert total > 0
     assert (calls[0], calls[-1]) == ((0, total), (total, total))
+    assert calls == sorted(calls)
+
+
+@pytest.mark.parametrize("has_store", [True, False])
+def test_the_progress_of_a_table_follows_its_matching(project, has_store):
+    shares = []
+    resolve = project.store.resolve if has_store else sameas.resolve
+    resolve(list(DOUBTFUL), progress=lambda done, total: shares.append(done / total))
+    assert len([share for share in shares if 0.1 < share < 0.9]) > 3
+
+
+def test_the_roles_of_a_tables_columns_are_worked_out_once(project, monkeypatch):
+    calls = []
+
+    def counted(*arguments):
+        calls.append(arguments)
+        return assign_roles(*arguments)
+
+    monkeypatch.setattr("sameas.matching.records.table.assign_roles", counted)
+    monkeypatch.setattr("sameas.matching.records.table._last_roles", {})
+    rows = [{"name": "Ida Roe", "email": email} for email in ("ida@roe.org", "i.roe@lund.se")]
+    project.store.resolve(rows)
+    assert len(calls) == 1
+    project.store.resolve([*rows, {"name": "Abe Poe", "email": "abe@poe.org"}])
+    assert len(calls) == 2
 
 
 @every_source

@@ -6,9 +6,9 @@ from pathlib import Path
 from msgspec import Struct
 
 from sameas.core.errors import SameasError
+from sameas.core.progress import Progress
 from sameas.pipeline.run import current
 from sameas.sources.outputs import OutputFolder, Outputs
-from sameas.sources.protocol import Progress
 from sameas.store.database import Database
 from sameas.store.history import latest_version
 

@@ -9,13 +9,13 @@ from msgspec import Struct, to_builtins
 
 from sameas.api.analysis import Snapshot
 from sameas.api.passage_vectors import named_vectors
+from sameas.core.progress import Progress
 from sameas.export import records, vectors
 from sameas.export.files import write_json, write_jsonl
 from sameas.export.graphml import write_graphml
 from sameas.graph.enrichment import Passage, enrich
 from sameas.models.embedder import DIMENSIONS
 from sameas.search.bm25 import Bm25, passage_terms
-from sameas.sources.protocol import Progress
 from sameas.sources.table.formats import Table, write_table
 from sameas.sources.table.formats.parquet import require_pyarrow
 from sameas.sources.table.formats.table import FileLayout

@@ -10,11 +10,11 @@ import numpy as np
 from numpy.typing import NDArray
 from sqlalchemy import Connection
 
+from sameas.core.progress import Progress
 from sameas.export.vectors import rounded, sparse
 from sameas.graph.enrichment import Passage
 from sameas.models import embedder
 from sameas.models.threads import on_every_core
-from sameas.sources.protocol import Progress
 from sameas.store.cache import Cached, cache_if_possible, load_cached
 from sameas.store.database import Database
 

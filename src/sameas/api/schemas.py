@@ -12,6 +12,7 @@ from sqlalchemy import Connection
 from sameas.core.digests import digest
 from sameas.core.errors import SameasError, Unreadable
 from sameas.core.evidence import Evidence, Span
+from sameas.core.progress import Progress
 from sameas.core.settings import INDUCTION_SAMPLE
 from sameas.extract import BUILT_IN, extractor_for
 from sameas.extract.induction import Inducer, SampledPassage
@@ -26,7 +27,7 @@ from sameas.schema.parsing import parse_schema
 from sameas.sources.files.extraction import EvidenceMaker
 from sameas.sources.files.recipe import Recipe
 from sameas.sources.outputs import OutputFile, Outputs, remade_file
-from sameas.sources.protocol import Progress, Tally
+from sameas.sources.protocol import Tally
 from sameas.store.database import Database
 from sameas.store.documents import FILES, load_documents, load_in_graph, load_sources
 from sameas.store.history import Totals, latest_version, load_changes

@@ -6,10 +6,10 @@ from msgspec import Struct
 
 from sameas.core.errors import SameasError, Unreadable
 from sameas.core.filter import Filter
+from sameas.core.progress import Progress
 from sameas.graph.model import Ref
 from sameas.pipeline.run import current
 from sameas.pipeline.visible import Visible
-from sameas.sources.protocol import Progress
 from sameas.sources.table.formats import jsonl
 from sameas.store.database import Database
 

@@ -15,13 +15,13 @@ from numpy.typing import NDArray
 from sqlalchemy import Connection
 
 from sameas.api.passage_vectors import as_matrix, dense_vectors, embedding_model
+from sameas.core.progress import Progress
 from sameas.models.embedder import embed_alone
 from sameas.pipeline.search_index import FilteredIndex, catch_up_index
 from sameas.pipeline.visible import Visible
 from sameas.search.index import Memory, SearchIndex
 from sameas.search.indexing import EVERY_PASSAGE, SearchState, passages_in
 from sameas.search.ranking import Meaning
-from sameas.sources.protocol import Progress
 from sameas.store.cache import Cached
 from sameas.store.database import Database
 from sameas.store.history import Version, latest_version, try_writing

@@ -11,6 +11,7 @@ from sqlalchemy import Connection, select
 
 from sameas.core.errors import ModelUnavailable, SameasError
 from sameas.core.evidence import Evidence
+from sameas.core.progress import Progress
 from sameas.core.settings import Settings
 from sameas.export.files import write_jsonl
 from sameas.extract import BUILT_IN, extractor_for
@@ -23,7 +24,6 @@ from sameas.pipeline.update import stored_document
 from sameas.sources.files.extraction import EvidenceMaker
 from sameas.sources.files.recipe import Recipe, is_facts, reading_key
 from sameas.sources.files.rereading import Rereader
-from sameas.sources.protocol import Progress
 from sameas.store import name_index
 from sameas.store.database import Database
 from sameas.store.documents import (

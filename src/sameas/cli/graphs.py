@@ -9,7 +9,7 @@ import typer
 from sameas.cli import options
 from sameas.cli.command import Outcome, Report, StoreOrNone
 from sameas.cli.output import counted, one_line, say, say_count, section, suggest
-from sameas.cli.run_options import Run, print_run
+from sameas.cli.run_options import Run, print_run, showing_progress
 
 if TYPE_CHECKING:
     from sameas.sources.nodes.model import Written
@@ -44,9 +44,10 @@ def resolve(
     from sameas.api.resolve_graph import resolve_graph
     from sameas.sources.nodes.copies import REPORT
 
-    result = resolve_graph(
-        store, Path(location), out, declared_types=types == "declared", **given, **run
-    )
+    with showing_progress(run):
+        result = resolve_graph(
+            store, Path(location), out, declared_types=types == "declared", **given, **run
+        )
     yield Outcome(result, failed=result.judged and result.judged.failed)
     _print_merges(result)
     print_run(run, result.judged)

@@ -11,7 +11,7 @@ from msgspec.structs import asdict
 from sameas.cli import options
 from sameas.cli.command import Commands, Outcome, Report, Store
 from sameas.cli.output import aligned, complain, counted, one_line, say, say_count, section, tallied
-from sameas.cli.run_options import Run, print_run
+from sameas.cli.run_options import Run, print_run, showing_progress
 
 if TYPE_CHECKING:
     pass
@@ -82,7 +82,7 @@ def resolve(
     given: NodeOptions,
 ) -> Report:
     """Find the duplicates among a Neo4j graph's nodes, and merge them there."""
-    with _partial_work_is_no_refusal():
+    with _partial_work_is_no_refusal(), showing_progress(run):
         result = store.resolve_neo4j(location, label=label, **given, **run)
     yield Outcome(result, failed=result.judged and result.judged.failed)
     nodes, entities = counted(result.nodes, "node"), counted(result.entities, "entity")

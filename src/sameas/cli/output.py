@@ -107,8 +107,11 @@ def suggest(store: str, *steps: tuple[str, str]) -> None:
 
 
 @contextmanager
-def progress_bar(description: str) -> Generator[Callable[[int, int], None]]:
-    """A bar with the time left on a terminal, and a line at each tenth in a log."""
+def progress_bar(description: str, after: float = 0) -> Generator[Callable[[int, int], None]]:
+    """A bar with the time left on a terminal, and a line at each tenth in a log.
+
+    It shows nothing in the first `after` seconds.
+    """
     from rich import progress
     from rich.console import Console
 
@@ -124,6 +127,8 @@ def progress_bar(description: str) -> Generator[Callable[[int, int], None]]:
         nonlocal tenths
         bar.update(task, completed=done, total=total)
         state = bar.tasks[0]
+        if (state.elapsed or 0) < after:
+            return
         if sys.stderr.isatty():
             bar.start()  # Not before there is work, as a download may be showing its own bar.
         elif state.percentage // 10 > tenths and (state.time_remaining or 0) > 1:

@@ -1,12 +1,14 @@
 """The options that a run takes, whatever its source."""
 
+from collections.abc import Generator
+from contextlib import contextmanager
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from sameas.cli import options
 from sameas.cli.command import Group
-from sameas.cli.output import say
+from sameas.cli.output import progress_bar, say
 from sameas.core import settings
 from sameas.core.errors import SameasError
 
@@ -14,6 +16,7 @@ if TYPE_CHECKING:
     from sameas.pipeline.apply import RunOptions
     from sameas.sources.protocol import Judged
 
+_A_MOMENT = 3
 _JUDGE = "An LLM as judge of doubtful pairs"
 
 
@@ -71,6 +74,13 @@ def _run_options(
 
 
 Run = Annotated["RunOptions", Group(_run_options)]
+
+
+@contextmanager
+def showing_progress(run: Run) -> Generator[None]:
+    """For a run that is over in a moment unless its input is large."""
+    with progress_bar("Resolving", after=_A_MOMENT) as run["progress"]:
+        yield
 
 
 def print_run(run: Run, judged: "Judged | None") -> None:

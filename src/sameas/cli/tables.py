@@ -9,7 +9,7 @@ import typer
 from sameas.cli import options
 from sameas.cli.command import Outcome, Report, StoreOrNone, column_options
 from sameas.cli.output import aligned, counted, say, say_count, section
-from sameas.cli.run_options import Run, print_run
+from sameas.cli.run_options import Run, print_run, showing_progress
 
 _ROLES = "name", "id", "type", "doc", "start", "end", "description", "source"
 Option = partial(typer.Option, rich_help_panel="A table in a file")
@@ -40,7 +40,8 @@ def resolve(
     """Give each row of a table an entity id and a canonical name."""
     from sameas.api.resolve import resolve
 
-    result = resolve(store, Path(location), columns=columns, **given, **run).report
+    with showing_progress(run):
+        result = resolve(store, Path(location), columns=columns, **given, **run).report
     yield Outcome(result, failed=result.judged and result.judged.failed)
     say(f"{counted(result.rows, 'row')}, {counted(result.entities, 'entity')}.", bold=True)
     if result.source is not None:

@@ -142,18 +142,16 @@ class Evidence(Struct, frozen=True, omit_defaults=True):
 
     def as_given(self) -> object:
         """What a source can hand in, to digest. Ledgers hold such digests, so the form is fixed."""
-        return replace(
-            self,
-            mentions=tuple((m.spelling, m.type, m.start, m.end) for m in self.mentions),
-            relations=tuple((r.source, r.type, r.target, r.sentence) for r in self.relations),
-        )
+        mentions = [(m.spelling, m.type, m.start, m.end) for m in self.mentions]
+        relations = [(r.source, r.type, r.target, r.sentence) for r in self.relations]
+        return replace(self, mentions=tuple(mentions), relations=tuple(relations))
 
 
 Corpus = Mapping[str, Evidence]
 """Evidence by document id."""
 
 
-class Name(Struct, frozen=True, order=True, omit_defaults=True, gc=False):
+class Name(Struct, frozen=True, order=True, omit_defaults=True, gc=False, cache_hash=True):
     """What pins and verdicts speak of: a spelling of a type, within a scope and a tenant."""
 
     spelling: str

@@ -98,7 +98,8 @@ def _members(
 
     members: list[Member] = []
     identities: dict[str, Identity] = {}
-    for name in {**linked, **counts, **dict.fromkeys(judged)}:
+    # Those of the documents first: a million names are read faster in the order they were made.
+    for name in {**counts, **linked, **dict.fromkeys(judged)}:
         identity, ignored, pin = overlay.identity(name), overlay.ignores(name), linked.get(name)
         member = Member(
             name,
@@ -146,31 +147,37 @@ def _entity(
     counts: dict[tuple[str, bool], int],
     documents: int,
 ) -> CountedEntity:
-    aliases, local, merged_ids = {identity.name}, set[str](), set(identity.merged_ids)
+    aliases, merged_ids = [identity.name], [*identity.merged_ids]
+    local: list[str] = []
     for member in members:
         use = member.name.spelling, is_link(member.pin)
         counts[use] = counts.get(use, 0) + member.mentions
         if member.judged and not member.name.scope:
-            aliases.add(member.name.spelling)
+            aliases.append(member.name.spelling)
         if member.retired_id:
-            merged_ids.add(member.retired_id)
+            merged_ids.append(member.retired_id)
     spellings = tuple(sorted([(*use, count) for use, count in counts.items() if count]))
     for spelling, is_local, _ in spellings:
-        (local if is_local else aliases).add(spelling)
+        (local if is_local else aliases).append(spelling)
     # An entity that a nameless row founded goes by the commonest name that it has since gained.
     name = identity.name or min((not s, -count, s) for s, _, count in spellings)[2]
     return CountedEntity(
         identity.id,
         name,
         identity.type,
-        aliases=tuple(sorted(aliases - {name, ""})),
-        local_names=tuple(sorted(local - aliases)),
+        aliases=_sorted_without(aliases, (name, "")),
+        local_names=_sorted_without(local, aliases),
         mentions=sum(counts.values()),
         documents=documents,
-        merged_ids=tuple(sorted(merged_ids - {identity.id})),
+        merged_ids=_sorted_without(merged_ids, (identity.id,)),
         first_name=identity.first_name,
         spellings=spellings,
     )
+
+
+def _sorted_without(words: list[str], others: Iterable[str]) -> tuple[str, ...]:
+    kept = words and set(words).difference(others)
+    return tuple(sorted(kept)) if kept else ()
 
 
 def _mentions(corpus: Corpus, naming: Naming, ids: Mapping[Name, str]) -> Iterator[Mentions]:

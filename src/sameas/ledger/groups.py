@@ -36,6 +36,8 @@ class Groups:
 
     def held_apart(self, left: Name, right: Name) -> list[Apart]:
         """The verdicts that uniting the two groups would break."""
+        if not self._aparts:
+            return []
         handles = {self.handle(left), self.handle(right)}
         fewest = min((self._aparts.get(handle, []) for handle in handles), key=len)
         return [v for v in fewest if {self.handle(v.left), self.handle(v.right)} == handles]
@@ -45,13 +47,15 @@ class Groups:
         large, small = self.handle(left), self.handle(right)
         if large == small:
             return True
-        if self._aparts and self.held_apart(large, small):
+        if self.held_apart(large, small):
             return False
-        if len(self.members(large)) < len(self.members(small)):
-            large, small = small, large
-        moved = self._members.pop(small, [small])
-        self._members.setdefault(large, [large]).extend(moved)
-        self._handles.update(dict.fromkeys(moved, large))
+        kept, moved = self._members.pop(large, [large]), self._members.pop(small, [small])
+        if len(kept) < len(moved):
+            large, small, kept, moved = small, large, moved, kept
+        kept += moved
+        self._members[large] = kept
+        for name in moved:
+            self._handles[name] = large
         if small in self._aparts:
             self._aparts.setdefault(large, []).extend(self._aparts.pop(small))
         return True

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable, Mapping
 from hashlib import blake2b, sha256
-from itertools import count
 
 import msgspec
 
@@ -20,10 +19,13 @@ def entity_id(first_name: Name, given: Mapping[str, Name]) -> str:
     if first_name.is_erased:
         return first_name.spelling
     place = first_name.scope or (first_name.tenant and own_document(first_name.tenant, first_name))
-    fields = (first_name.spelling, first_name.type, place)
-    hashes = (blake2b(msgspec.json.encode((*fields, salt)), digest_size=8) for salt in count())
-    ids = (f"e{digest.hexdigest()}" for digest in hashes)
-    return next(id for id in ids if given.get(id, first_name) == first_name)
+    salt = 0
+    while True:
+        fields = msgspec.json.encode((first_name.spelling, first_name.type, place, salt))
+        id = f"e{blake2b(fields, digest_size=8).hexdigest()}"
+        if id not in given or given[id] == first_name:
+            return id
+        salt += 1
 
 
 def own_document(folder: str, name: Name) -> str:

@@ -3,6 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass
+from itertools import chain
 from typing import TypeGuard
 
 from sameas.core.evidence import Corpus, Name
@@ -52,7 +53,9 @@ def name_mentions(corpus: Corpus, pins: Pins, ledger: Ledger) -> Naming:
         if len(shared) > 1:  # Texts repeat their names, so each is kept once.
             shared = [*map(known.setdefault, shared, shared)]
         scope = evidence.scope_as(document)
-        local = {shared[link.short]: shared[link.short].within(scope) for link in evidence.links}
+        local: dict[Name, Name] = {}
+        for link in evidence.links:
+            local[shared[link.short]] = shared[link.short].within(scope)
         if evidence.record is not None:
             local = {name: name.within(scope) for name in shared}
         elif scope in scopes:
@@ -67,13 +70,13 @@ def name_mentions(corpus: Corpus, pins: Pins, ledger: Ledger) -> Naming:
                 for name, here in _retyped(shared, judged_in.get(scope, ())):
                     local[name] = here
                     naming.links[here] = Join(here, name, Rule.LOCAL, _SAME_SPELLING)
-        names = [local.get(name, name) for name in shared]
+        names = [local.get(name, name) for name in shared] if local else shared
         for link in evidence.links:
             short, full = names[link.short], names[link.full]
             reasons = (Reason("local link", link.reason),)
             naming.links[short] = Join(short, full, Rule.LOCAL, reasons)
         naming.by_document[document] = names
-        naming.counts.update(names)
+    naming.counts.update(chain.from_iterable(naming.by_document.values()))
     return naming
 
 

@@ -1,7 +1,8 @@
 """Entities: the pins and local links, overlaid with the verdicts in force."""
 
-from dataclasses import dataclass, field
 from functools import cached_property
+
+from msgspec import Struct
 
 from sameas.core.evidence import Name
 from sameas.ledger.entries import Founding, Ignore, Inferred, Join, Rename, Retype, Rule, Same
@@ -12,13 +13,12 @@ from sameas.ledger.state import Ledger, Pins
 _STRENGTH = {rule: rank for rank, rule in enumerate(Rule)}
 
 
-@dataclass(slots=True)
-class Identity:
+class Identity(Struct, gc=False):
     id: str
     name: str
     type: str
     first_name: Name
-    merged_ids: list[str] = field(default_factory=list[str])
+    merged_ids: tuple[str, ...] = ()
 
 
 class Overlay:

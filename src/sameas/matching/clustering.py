@@ -30,6 +30,8 @@ class Traits(NamedTuple):
         )
 
     def plus(self, other: "Traits") -> "Traits":
+        if self == other:
+            return self
         return Traits(
             self.exists or other.exists, self.types | other.types, self.exclusive | other.exclusive
         )
@@ -68,9 +70,11 @@ class Clustering:
             and not self.groups.held_apart(left, right)
         )
 
-    def join(self, left: Name, right: Name) -> bool:
+    def join(self, left: Name, right: Name, fits: Fits | None = None) -> bool:
         """Join the two groups if they are two and nothing forbids it. Say whether it did."""
         if not self.may_join(left, right):
+            return False
+        if fits and not fits(self._alike.members(left), self._alike.members(right)):
             return False
         traits = self.traits(left).plus(self.traits(right))
         self.groups.unite(left, right)
@@ -80,11 +84,5 @@ class Clustering:
 
     def join_sure(self, matches: Iterable[Match], fits: Fits) -> list[Match]:
         """Join the strongest pairs first, where the groups fit as wholes. Return those joined."""
-        members = self._alike.members
-        return [
-            match
-            for match in strongest_first(match for match in matches if match.sure)
-            if self.may_join(match.left, match.right)
-            and fits(members(match.left), members(match.right))
-            and self.join(match.left, match.right)
-        ]
+        sure = strongest_first(match for match in matches if match.sure)
+        return [match for match in sure if self.join(match.left, match.right, fits)]

@@ -40,7 +40,13 @@ class Decision:
 
 
 def decide(
-    corpus: Corpus, ledger: Ledger, policy: Policy, weights: str = "", *, doubts: bool = False
+    corpus: Corpus,
+    ledger: Ledger,
+    policy: Policy,
+    weights: str = "",
+    *,
+    doubts: bool = False,
+    reasons: bool = True,
 ) -> Decision:
     old = ledger.pins if policy is Policy.PINNED else {}
     prose = part_of(corpus, (id for id, evidence in corpus.items() if is_prose(evidence)))
@@ -51,7 +57,7 @@ def decide(
         alternations = find_alternations(n for its in prose.values() for n in its.names())
         learned = _line_of_endings(alternations, arriving, pinned, ledger)
     index = Index.of(corpus, old, alternations, weights)
-    pins, open_pairs = extend(old, corpus, ledger, index, doubts=doubts)
+    pins, open_pairs = extend(old, corpus, ledger, index, doubts=doubts, reasons=reasons)
     match policy:
         case Policy.PINNED:
             pins, new = _with_new_guesser_marked(pins, corpus, ledger)

@@ -11,7 +11,7 @@ _INVISIBLE = regex.compile(
     r"[™℠®©´\p{Cf}\p{Variation_Selector}\N{ARABIC TATWEEL}--\u200b]", regex.V1
 )
 # In Indic scripts, Thai and kana a mark makes another letter, so only these scripts lose theirs.
-_ACCENTS = regex.compile(r"(?<=[\p{Latin}\p{Greek}\p{Cyrillic}\p{Arabic}\p{Hebrew}])\p{Mn}+")
+_ACCENTS = regex.compile(r"\p{Mn}(?<=[\p{Latin}\p{Greek}\p{Cyrillic}\p{Arabic}\p{Hebrew}].)\p{Mn}*")
 _FOREIGN_DIGIT = regex.compile(r"[\p{Nd}--0-9]", regex.V1)
 # Variants that Unicode does not decompose.
 _VARIANTS = str.maketrans(
@@ -43,7 +43,9 @@ def fold(spelling: str) -> str:
     if spelling.isascii():
         return spelling.lower().replace("`", "'")
     decomposed = unicodedata.normalize("NFKD", _INVISIBLE.sub("", spelling)).casefold()
-    bare = unicodedata.normalize("NFC", _ACCENTS.sub("", decomposed)).translate(_VARIANTS)
+    if (bare := _ACCENTS.sub("", decomposed)).isascii():
+        return fold(bare)
+    bare = unicodedata.normalize("NFC", bare).translate(_VARIANTS)
     return _FOREIGN_DIGIT.sub(lambda digit: str(unicodedata.decimal(digit[0], 0)), bare)
 
 

@@ -44,11 +44,15 @@ def pin_trees(ranked: Sequence[Name], joins: Sequence[Join], pinned: Pins) -> li
     given = ids_given(pinned.values())
     for name in ranked:
         if name not in forest.walked:
-            tree = forest.walk(name)
-            types = Counter(join.name.type for join in tree if join.name.type)
-            type = name.type or max(types, key=types.__getitem__, default=UNTYPED)
-            pins += (Founding(name, entity_id(name, given), type), *tree)
+            tree = forest.walk(name) if name in forest.joins else []
+            pins.append(Founding(name, entity_id(name, given), name.type or _commonest_type(tree)))
+            pins += tree
     return pins
+
+
+def _commonest_type(tree: Sequence[Join]) -> str:
+    types = [join.name.type for join in tree if join.name.type]
+    return Counter(types).most_common(1)[0][0] if types else UNTYPED
 
 
 def prefer_oldest(pins: Pins, foundings: Mapping[Name, Founding]) -> Pins:

@@ -48,10 +48,12 @@ def extend(
     nearby: Nearby | None = None,
     *,
     doubts: bool = False,
+    reasons: bool = True,
 ) -> tuple[Pins, list[Match]]:
     """Pin every name that `old` does not, after the pins of `old`, whose entities stay.
 
-    With `doubts`, also return the pairs that a judge could settle, likeliest first.
+    With `doubts`, also return the pairs that a judge could settle, likeliest first. Without
+    `reasons`, a join by score does not say what its score is made of.
     """
     judged = ledger.judged_names()
     naming = name_mentions(corpus, old, ledger)
@@ -81,12 +83,15 @@ def extend(
     new = _unpinned(naming, pins, judged | {join.through for join in direct})
     new.update(join.through for join in renamed)
     titles = records.own_names
-    ranked = sorted(
-        new,
-        key=lambda n: (not n.spelling, n not in judged, n not in titles, spelling_rank(n, counts)),
-    )
 
+    def rank(name: Name) -> tuple[object, ...]:
+        first = not name.spelling, name not in judged, name not in titles
+        return first + spelling_rank(name, counts)
+
+    # In the order of the documents, in which a million names are read much faster than in a set's.
     mentioned = dict.fromkeys(name for name in counts if name in new and counts[name])
+    ranked = sorted(chain(mentioned, new.difference(mentioned)), key=rank)
+
     index.add(mentioned)
     needs_doubts = doubts or bool(ledger.judgements)
     scoring = matchers(mentioned, tables, index, ledger.lesson, doubts=needs_doubts)
@@ -119,7 +124,7 @@ def extend(
         found = [m for m in found if not (m.left in ignored or m.right in ignored)]
         sides = (name for match in found if match.sure for name in (match.left, match.right))
         index.load(member for name in sides for member in alike.members(name))
-        joins += _explained(clustering.join_sure(found, matcher.fits), matcher)
+        joins += _explained(clustering.join_sure(found, matcher.fits), matcher if reasons else None)
         matches += found if needs_doubts else ()
     linked = {n for n in anchors.names if (n in known or n in mentioned) and n not in ignored}
     joins += anchors.join(clustering, linked)
@@ -189,7 +194,8 @@ def _traits(
     return of
 
 
-def _explained(joined: Sequence[Match], matcher: Matcher) -> Iterator[Join]:
-    explained = matcher.reasons([(match.left, match.right) for match in joined])
+def _explained(joined: Sequence[Match], matcher: Matcher | None) -> Iterator[Join]:
+    pairs = [(match.left, match.right) for match in joined]
+    explained = matcher.reasons(pairs) if matcher else [()] * len(pairs)
     for match, reasons in zip(joined, explained, strict=True):
         yield Join(match.left, match.right, Rule.SCORE, reasons, round(match.score, 4))

@@ -7,6 +7,7 @@ from sameas.matching.names.arrays import Column, Ints, batches, in_threads, ints
 
 _BATCH = 1024
 _TIE_BITS = 20
+_PIECES_FOR_EACH = 4
 
 
 def top_products(
@@ -19,7 +20,7 @@ def top_products(
 
     def best(batch: Ints) -> tuple[Ints, Ints, Column]:
         found = csr_array(queries[batch] @ holders)
-        scores = found.data if scale is None else found.data * scale[found.indices]
+        scores = found.data if scale is None else found.data * scale.take(found.indices)
         scores, sizes = scores.astype(np.float32, copy=False), np.diff(found.indptr)
         kept = np.flatnonzero(scores >= np.repeat(_floors(scores, found.indptr, most), sizes))
         at, columns = np.searchsorted(found.indptr, kept, "right") - 1, found.indices[kept]
@@ -31,17 +32,18 @@ def top_products(
         top = keys <= np.sort(keys)[last[at]]
         return batch[at[top]], columns[top].astype(np.int64), scores[kept[top]]
 
-    parts = in_threads(best, list(batches(np.arange(queries.shape[0]), _BATCH)) or [ints([])])
+    asked = list(batches(np.arange(queries.shape[0]), _BATCH)) or [ints([])]
+    parts = in_threads(best, asked, share=0.2)
     rows, columns, scores = (np.concatenate(each) for each in zip(*parts, strict=True))
     return rows, columns, scores
 
 
 def _floors(scores: Column, starts: Column, most: int) -> Column:
-    """Cut a row into `most` pieces, and the least of their maxima is no more than its cut-off."""
-    sizes = np.diff(starts).astype(np.int64)
+    """Cut a row into pieces, and the `most`th greatest of their maxima is at most its cut-off."""
+    sizes, pieces = np.diff(starts).astype(np.int64), _PIECES_FOR_EACH * most
     floors = np.zeros(len(sizes), np.float32)
-    if len(long := np.flatnonzero(sizes > most)):
-        cuts = starts[long, None] + sizes[long, None] * np.arange(most + 1) // most
+    if len(long := np.flatnonzero(sizes > pieces)):
+        cuts = starts[long, None] + sizes[long, None] * np.arange(pieces + 1) // pieces
         maxima = np.maximum.reduceat(np.append(scores, np.float32(0)), cuts.ravel())
-        floors[long] = maxima.reshape(cuts.shape)[:, :most].min(axis=1)
+        floors[long] = np.sort(maxima.reshape(cuts.shape)[:, :pieces])[:, -most]
     return floors

@@ -8,6 +8,7 @@ from typing import TypedDict, Unpack
 from sqlalchemy import Connection
 
 from sameas.core.errors import SameasError
+from sameas.core.progress import Progress, reporting, step
 from sameas.core.settings import JUDGE_BUDGET, Settings
 from sameas.graph.build import build_graph
 from sameas.graph.changes import Changes
@@ -23,7 +24,7 @@ from sameas.pipeline.update import Update, redacted_edition, stage, write_docume
 from sameas.schema import default_schema
 from sameas.schema.types import with_canonical_types
 from sameas.sources.naming import guard_removals
-from sameas.sources.protocol import Applied, Progress, Report, RunContext, Source
+from sameas.sources.protocol import Applied, Report, RunContext, Source
 from sameas.store.database import Database
 from sameas.store.documents import FILES, load_sources
 from sameas.store.history import Version, latest_version
@@ -57,24 +58,37 @@ def apply(
     """Bring the store in step with a source in one version, which freezes `toml` as the schema."""
     if unknown := options.keys() - RunOptions.__optional_keys__:
         raise TypeError(f"got an unexpected keyword argument {min(unknown)!r}")
-    if store is None:
-        return _apply_in_memory(source, options)
-    is_dry, back = options.get("dry_run", False), source.write_back
-    if is_dry and not store.exists():
+    # Files take all their time in extraction, which reports its own progress.
+    with reporting(None if source.kind == FILES else options.get("progress")):
+        if store is None:
+            return _apply_in_memory(source, options)
+        if not options.get("dry_run") or store.exists():
+            return _apply_in_store(store, source, options, toml, extractor)
         with TemporaryDirectory(prefix="sameas-") as folder:
             scratch = Database(Path(folder, "scratch.db"))
             with scratch.writing():
                 pass
-            return apply(scratch, source, options, toml, **extractor)
+            return _apply_in_store(scratch, source, options, toml, extractor)
 
+
+def _apply_in_store(
+    store: Database,
+    source: Source[Report],
+    options: RunOptions,
+    toml: str | None,
+    extractor: ExtractorChoice,
+) -> Report:
+    is_dry, back = options.get("dry_run", False), source.write_back
     with run_that_may_redact(store):
         catch_up(store)  # The judge's examples and the warnings of lapses are read from the graph.
         context, freezing = _context(store, source.kind, options, toml, extractor)
         source.prepare(context)
 
         def staged(tx: Connection) -> Update:
-            edition = source.read(tx, context)
-            update = stage(tx, edition, context.settings, context.progress)
+            with step(0.05):
+                edition = source.read(tx, context)
+            with step(0.05):
+                update = stage(tx, edition, context.settings)
             if (losses := edition.losses) and not context.allow_removals:
                 guard_removals(edition.source, *losses(update.rows) if callable(losses) else losses)
             return update._replace(entries=[*freezing, *update.entries], doubts=edition.doubts)
@@ -84,7 +98,8 @@ def apply(
             judged = consult(store, staged, judge, options.get("judge_budget", JUDGE_BUDGET))
         with store.writing() as tx:
             update = staged(tx)
-            version, changes = commit(tx, update)
+            with step(0.9):
+                version, changes = commit(tx, update)
             name, by_content = update.source.name, update.rows.by_content
             applied = Applied(tx, name, update.admitted, version, changes, judged, by_content)
             report = source.report(applied, context)
@@ -133,12 +148,15 @@ def _apply_in_memory(source: Source[Report], options: RunOptions) -> Report:
     settings = _settings(Settings(), options)
     context = RunContext(None, settings, default_schema())
     source.prepare(context)
-    edition = source.read(None, context)
-    documents = redacted_edition(edition, settings, options.get("progress"))
-    corpus, ledger = with_canonical_types(documents, context.schema), Ledger(edition.entries)
-    graph = build_graph(
-        corpus, decide(corpus, ledger, settings.policy, settings.weights).pins, ledger
-    )
+    with step(0.08):
+        edition = source.read(None, context)
+    corpus = with_canonical_types(redacted_edition(edition, settings), context.schema)
+    ledger = Ledger(edition.entries)
+    with step(0.85):
+        policy, weights, reasons = settings.policy, settings.weights, source.reports_reasons
+        pins = decide(corpus, ledger, policy, weights, reasons=reasons).pins
+    with step(0.6):
+        graph = build_graph(corpus, pins, ledger)
     report = source.report(Applied(graph, edition.source.name, corpus), context)
     back = source.write_back
     return back.write(report) if back and not options.get("dry_run") else report

@@ -7,6 +7,7 @@ from functools import partial
 from sqlalchemy import Connection
 
 from sameas.core.evidence import Corpus, Name
+from sameas.core.progress import step
 from sameas.core.settings import Settings
 from sameas.graph.model import Member
 from sameas.ledger.entries import Entry, Founding, Join, Pin, Redecided, names_in
@@ -161,7 +162,8 @@ def pin_change(tx: Connection, documents: Set[str], entries: Sequence[Entry]) ->
 
 def pin_all(tx: Connection, corpus: Corpus, ledger: Ledger, settings: Settings) -> Decision:
     """Decide for the whole store, add the new lines to the ledger, and replace the index."""
-    decision = decide(corpus, ledger, settings.policy, settings.weights)
+    with step(0.62):
+        decision = decide(corpus, ledger, settings.policy, settings.weights)
     append_entries(tx, decision.new)
     decision.index.add(decision.pins)
     pinned = sum(not name.scope for name in decision.pins)

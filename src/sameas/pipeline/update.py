@@ -8,6 +8,7 @@ from sqlalchemy import Connection
 
 from sameas.core.digests import digest_of
 from sameas.core.evidence import Corpus, Evidence
+from sameas.core.progress import steps
 from sameas.core.settings import Settings
 from sameas.graph.changes import Delta, delta
 from sameas.ledger.entries import Entry
@@ -15,7 +16,7 @@ from sameas.ledger.state import Ledger
 from sameas.matching.matcher import Match
 from sameas.matching.row_identity import FollowedRows, follow_rows, sighting_of
 from sameas.pipeline.moved_texts import follow_texts
-from sameas.sources.protocol import Edition, Progress
+from sameas.sources.protocol import Edition
 from sameas.sources.purged import is_purged
 from sameas.sources.redaction import redacted_documents
 from sameas.store.documents import (
@@ -38,7 +39,6 @@ from sameas.store.scopes import scopes_of
 from sameas.text.chunking import FILLED_LENGTH, filled_passages
 
 _NO_ROWS = FollowedRows([], {}, set(), 0)
-_BETWEEN_REPORTS = 1000
 
 
 class Update(NamedTuple):
@@ -67,35 +67,27 @@ def stored_document(id: str, source: str, evidence: Evidence) -> Document:
     return Document(id, source, digest, "", "", key)
 
 
-def redacted_edition(edition: Edition, settings: Settings, progress: Progress | None) -> Corpus:
-    given, corpus = edition.documents, dict[str, Evidence]()
-    clean = redacted_documents(edition.source.kind, given, settings.redact)
-    for done, (id, evidence) in enumerate(given.items() if edition.is_redacted else clean):
-        if progress and done % _BETWEEN_REPORTS == 0:
-            progress(done, len(given))
-        corpus[id] = evidence
-    if progress and given:
-        progress(len(given), len(given))
-    return corpus
+def redacted_edition(edition: Edition, settings: Settings) -> Corpus:
+    if edition.is_redacted:
+        return edition.documents
+    clean = redacted_documents(edition.source.kind, edition.documents, settings.redact)
+    return dict(steps(clean, len(edition.documents), 0.2))
 
 
-def stage(
-    tx: Connection, edition: Edition, settings: Settings, progress: Progress | None = None
-) -> Update:
+def stage(tx: Connection, edition: Edition, settings: Settings) -> Update:
     """Store an edition's evidence, which changes nothing until the update is committed."""
-    source, corpus = edition.source, redacted_edition(edition, settings, progress)
+    source, corpus = edition.source, redacted_edition(edition, settings)
     if edition.gone is None:
         before = load_documents(tx, [source.name])
     else:
         before = documents_by_id(tx, {*corpus, *edition.extracted, *edition.gone})
     purged = load_exclusions(tx).tombstones
-    documents = (stored_document(id, source.name, evidence) for id, evidence in corpus.items())
-    given = {
-        d.id: d
-        for d in documents
-        if d == before.get(d.id)
-        or not (purged.has(d.digest) or is_purged(purged, d.id, corpus[d.id]))
-    }
+    given = {id: stored_document(id, source.name, evidence) for id, evidence in corpus.items()}
+    for id, document in list(given.items()) if purged else ():
+        if document != before.get(id) and (
+            purged.has(document.digest) or is_purged(purged, id, corpus[id])
+        ):
+            del given[id]
     changed = {id: corpus[id] for id, document in given.items() if document != before.get(id)}
 
     followed = _NO_ROWS
@@ -105,7 +97,7 @@ def stage(
     for id in followed.purged & changed.keys():
         del given[id]
 
-    save_evidence(tx, {given[id].evidence_key: changed[id] for id in changed.keys() & given.keys()})
+    save_evidence(tx, {given[id].evidence_key: changed[id] for id in changed if id in given})
     moves = ((followed.earlier.get(line.document), line.scope) for line in followed.sightings)
     rescoped = {old: new for old, new in moves if old and old != new}
     staying = () if edition.gone is None else before.keys() - set(edition.gone)

@@ -11,6 +11,7 @@ from msgspec import Struct
 from sqlalchemy import Connection
 
 from sameas.core.evidence import Corpus
+from sameas.core.progress import Progress
 from sameas.core.settings import Settings
 from sameas.graph.changes import Changes, Delta, T
 from sameas.graph.model import Graph, Member, Mentions, Ref
@@ -28,9 +29,6 @@ from sameas.store.history import Version
 
 Report = TypeVar("Report")
 
-Progress = Callable[[int, int], None]
-"""Told how much of the work is done, and how much there is: bytes of files, else documents."""
-
 
 class RunContext(NamedTuple):
     """What a source may go by. It holds for the whole run."""
@@ -45,6 +43,7 @@ class RunContext(NamedTuple):
     """The name that the user gave the source."""
     allow_removals: bool = False
     progress: Progress | None = None
+    """For the bytes of files that `prepare` extracts."""
 
     def source_at(
         self,
@@ -159,6 +158,8 @@ class WriteBack(NamedTuple, Generic[Report]):
 class Source(Protocol[Report]):
     kind: str
     write_back: WriteBack[Report] | None = None
+    reports_reasons: bool = True
+    """Whether its report says why names joined. If not, only a store needs that worked out."""
 
     def prepare(self, run: RunContext) -> None:
         """Do any slow work, ahead of the run's transaction."""

@@ -20,6 +20,7 @@ from sameas.store.sql import (
     delete_rows,
     indexed_afterwards,
     insert_rows,
+    is_empty,
     select_rows,
 )
 from sameas.text.attachments import UNREAD
@@ -165,7 +166,9 @@ def known_evidence(tx: Connection, keys: Iterable[str]) -> set[str]:
 
 
 def save_evidence(tx: Connection, by_key: Mapping[str, Evidence]) -> None:
-    new = ((key, by_key[key]) for key in sorted(by_key.keys() - known_evidence(tx, sorted(by_key))))
+    keys = sorted(by_key)
+    known = () if is_empty(tx, tables.evidence) else known_evidence(tx, keys)
+    new = ((key, by_key[key]) for key in keys if key not in known)
     rows = ((key, int(_has_notice(e)), _head(e), as_json(e)) for key, e in new)
     insert_rows(tx, tables.evidence, rows)
 
@@ -186,7 +189,9 @@ def take_saved_ahead(tx: Connection) -> list[str]:
 
 def _has_notice(evidence: Evidence) -> bool:
     content = evidence.content
-    return any((content.guessed_encoding, content.metadata.get(UNREAD), evidence.unread_language))
+    return bool(
+        content.guessed_encoding or content.metadata.get(UNREAD) or evidence.unread_language
+    )
 
 
 def _head(evidence: Evidence) -> str | None:

@@ -2,12 +2,15 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable, Set
+from itertools import starmap
+from operator import itemgetter
 from typing import Any, Generic, Literal, NamedTuple, TypeVar
 
 import msgspec
 from sqlalchemy import ColumnElement, Connection, Table, or_, select
 
 from sameas.core.evidence import Name
+from sameas.core.progress import steps
 from sameas.graph.build import with_evidence
 from sameas.graph.model import (
     CountedEntity,
@@ -24,6 +27,13 @@ from sameas.graph.model import (
 from sameas.ledger.entries import Join, Pin
 from sameas.matching.keys import key
 from sameas.store import tables
+from sameas.store.bodies import (
+    counted_entity_of,
+    entity_body,
+    entity_of,
+    member_body,
+    member_of,
+)
 from sameas.store.sql import (
     delete_rows,
     every_row,
@@ -52,9 +62,10 @@ def index_key(spelling: str) -> str:
 class Shelf(Generic[Part]):
     """Reads one kind of part from its table, from the rows that meet the conditions."""
 
-    def __init__(self, table: Table, kind: type[Part], *conditions: ColumnElement[bool]) -> None:
-        self.table = table
-        self._decode: Callable[[str], Part] = msgspec.json.Decoder(kind).decode
+    def __init__(
+        self, table: Table, decode: Callable[[str], Part], *conditions: ColumnElement[bool]
+    ) -> None:
+        self.table, self._decode = table, decode
         self._bodies = select(table.c.body).where(*conditions)
 
     def all(self, tx: Connection) -> list[Part]:
@@ -67,6 +78,10 @@ class Shelf(Generic[Part]):
             return [self._decode(body) for body, value in rows if value in wanted]
         return [self._decode(body) for (body,) in select_rows(tx, self._bodies, found_by, wanted)]
 
+    def about(self, tx: Connection, things: Iterable[object]) -> list[Part]:
+        """By what tells a part from the others: a member's name, say, or an entity's id."""
+        return self.where(tx, "digest", map(row_key, things))
+
     def meeting(self, tx: Connection, *conditions: ColumnElement[bool]) -> list[Part]:
         return [self._decode(body) for body in tx.scalars(self._bodies.where(*conditions))]
 
@@ -77,15 +92,13 @@ class _WrittenShelf(Shelf[Part]):
     def __init__(
         self,
         table: Table,
-        kind: type[Part],
+        decode: Callable[[str], Part],
         about: Callable[[Part], object],
         columns: Callable[[Part], tuple[object, ...]],
+        encode: Callable[[Part], bytes] = _encode,
     ) -> None:
-        super().__init__(table, kind)
-        self._about, self._columns = about, columns
-
-    def about(self, tx: Connection, things: Iterable[object]) -> list[Part]:
-        return self.where(tx, "digest", map(row_key, things))
+        super().__init__(table, decode)
+        self._about, self._columns, self._encode = about, columns, encode
 
     def replace(
         self, tx: Connection, parts: Iterable[Part], old: Iterable[Part] | None
@@ -102,12 +115,15 @@ class _WrittenShelf(Shelf[Part]):
             else:
                 leaving[row[0]] = self._decode(row[-1])
         delete_rows(tx, self.table.c.digest, leaving)
-        with indexed_afterwards(tx, self.table, len(coming)):
-            insert_rows(tx, self.table, (self._row(at, coming[at]) for at in sorted(coming)))
+        # Sorted only as rows, since parts are read fastest in the order in which they were made.
+        each = steps(coming.items(), len(coming), 0.3)
+        rows = sorted(starmap(self._row, each), key=itemgetter(0))
+        with indexed_afterwards(tx, self.table, len(rows)):
+            insert_rows(tx, self.table, rows)
         return [*leaving.values()], [*coming.values()]
 
     def _row(self, digest: int, part: Part) -> tuple[object, ...]:
-        return digest, *self._columns(part), _encode(part).decode()
+        return digest, *self._columns(part), self._encode(part).decode()
 
 
 class _EdgesWithEvidence(Shelf[Edge]):
@@ -127,31 +143,43 @@ def _member_columns(member: Member) -> tuple[object, ...]:
     return member.entity_id, key, scoped, through, judged_in
 
 
+def _entity_columns(entity: CountedEntity) -> tuple[object, ...]:
+    for spelling, _, _ in entity.spellings:
+        if spelling == entity.name:
+            return entity.id, None
+    return entity.id, index_key(entity.name)
+
+
+_decode_mentions = msgspec.json.Decoder(Mentions).decode
+_decode_edge = msgspec.json.Decoder(Edge).decode
+
 ALL_MENTIONS = _WrittenShelf(
     tables.mentions,
-    Mentions,
+    _decode_mentions,
     lambda m: (m.document, m.name),
     lambda m: (m.entity_id, m.document, row_key(m.name)),
 )
 STATEMENTS = _WrittenShelf(
     tables.statements,
-    Statement,
+    msgspec.json.Decoder(Statement).decode,
     lambda s: (s.document, s.triple),
     lambda s: (s.document, row_key(s.triple)),
 )
-MEMBERS = _WrittenShelf(tables.members, Member, lambda m: m.name, _member_columns)
+MEMBERS = _WrittenShelf(tables.members, member_of, lambda m: m.name, _member_columns, member_body)
 COUNTED_ENTITIES = _WrittenShelf(
-    tables.entities, CountedEntity, lambda e: e.id, lambda e: (e.id, index_key(e.name))
+    tables.entities, counted_entity_of, lambda e: e.id, _entity_columns, entity_body
 )
-REDIRECTS = _WrittenShelf(tables.redirects, Redirect, lambda r: r, lambda r: (r.id,))
+REDIRECTS = _WrittenShelf(
+    tables.redirects, msgspec.json.Decoder(Redirect).decode, lambda r: r, lambda r: (r.id,)
+)
 BARE_EDGES = _WrittenShelf(
-    tables.edges, Edge, lambda e: e.triple, lambda e: (e.source, e.target, row_key(e.type))
+    tables.edges, _decode_edge, lambda e: e.triple, lambda e: (e.source, e.target, row_key(e.type))
 )
 
-ENTITIES = Shelf(tables.entities, Entity)
-MENTIONS = Shelf(tables.mentions, Mentions, tables.mentions.c.entity_id != "")
-EDGES = _EdgesWithEvidence(tables.edges, Edge)
-SHARED_MEMBERS = Shelf(tables.members, Member, tables.members.c.scoped == 0)
+ENTITIES = Shelf(tables.entities, entity_of)
+MENTIONS = Shelf(tables.mentions, _decode_mentions, tables.mentions.c.entity_id != "")
+EDGES = _EdgesWithEvidence(tables.edges, _decode_edge)
+SHARED_MEMBERS = Shelf(tables.members, member_of, tables.members.c.scoped == 0)
 """The names that hold in the whole corpus, less a hub's thousands of local ones."""
 
 
@@ -213,7 +241,7 @@ def mentions_of(tx: Connection, names: Iterable[Name]) -> list[Mentions]:
 
 
 def entities_by_id(tx: Connection, ids: Iterable[str]) -> dict[str, Entity]:
-    return {entity.id: entity for entity in ENTITIES.where(tx, "id", ids)}
+    return {entity.id: entity for entity in ENTITIES.about(tx, ids)}
 
 
 def entity_ids_by_key(tx: Connection, keys: Collection[str]) -> defaultdict[str, set[str]]:
@@ -243,7 +271,7 @@ def edges_by_triple(tx: Connection, triples: Iterable[Triple]) -> dict[Triple, E
 def graph_of_documents(tx: Connection, ids: Collection[str]) -> Graph:
     """What these documents mention and state, with no evidence but theirs, and no members."""
     mentions, stated = MENTIONS.where(tx, "document", ids), STATEMENTS.where(tx, "document", ids)
-    entities = ENTITIES.where(tx, "id", (found.entity_id for found in mentions))
+    entities = ENTITIES.about(tx, (found.entity_id for found in mentions))
     edges = BARE_EDGES.about(tx, (statement.triple for statement in stated))
     return Graph(entities, [], mentions, with_evidence(edges, stated), [])
 
@@ -256,7 +284,7 @@ def keys_like(tx: Connection, start: str, end: str, parts: Iterable[str]) -> set
         ends = column.startswith(start, autoescape=True), column.endswith(end, autoescape=True)
         within = (column.contains(part, autoescape=True) for part in parts)
         # The inner query reads the index alone, which is far smaller than the table.
-        keys = select(column).where(or_(*ends, *within)).correlate(None)
+        keys = select(column).where(column.is_not(None), or_(*ends, *within)).correlate(None)
         rows = tx.execute(select(column, id).where(column.in_(keys)).distinct())
         found.update((key, entity_id) for key, entity_id in rows)
     return found

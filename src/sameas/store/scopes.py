@@ -7,7 +7,7 @@ from sqlalchemy import Connection, select
 from sameas.core.scope import Scope
 from sameas.ledger.entries import Sighting
 from sameas.ledger.sightings import Sightings
-from sameas.store.sql import delete_rows, insert_rows, select_rows
+from sameas.store.sql import delete_rows, insert_rows, is_empty, select_rows
 from sameas.store.tables import scopes
 
 
@@ -25,7 +25,7 @@ def bearers_of(tx: Connection, wanted: Iterable[str]) -> dict[str, str]:
 
 
 def record_scopes(tx: Connection, lines: Sequence[Sighting]) -> None:
-    if lines and tx.execute(select(scopes).limit(1)).first():
+    if lines and not is_empty(tx, scopes):
         delete_rows(tx, scopes.c.document, {line.document for line in lines})
         delete_rows(tx, scopes.c.scope, {line.scope for line in lines})
     current = Sightings(lines).by_document.values()

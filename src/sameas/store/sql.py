@@ -9,11 +9,12 @@ from typing import Any, TypeVar
 import msgspec
 from mmh3 import mmh3_x64_128_stupledigest
 from sqlalchemy import ARRAY, Column, ColumnElement, Connection, Row, Select, Table, Text
-from sqlalchemy.sql.expression import any_, bindparam, delete, select, text
+from sqlalchemy.sql.expression import any_, bindparam, delete, literal, select, text
 
 T = TypeVar("T")
 
 _BATCH = 5000
+_SQLITE_ROWS = 500
 _SQLITE_INDEXES = text(
     "SELECT name, sql FROM sqlite_master WHERE type = 'index' AND tbl_name = :table AND sql NOTNULL"
 )
@@ -45,10 +46,12 @@ def insert_rows(tx: Connection, table: Table, rows: Iterable[Sequence[object]]) 
     into = f"INSERT INTO {quote.format_table(table)} ({names})"
     arrays = ", ".join(f"%b::{column.type.compile(dialect)}[]" for column in table.columns)
     escape = Text().dialect_impl(dialect).bind_processor(dialect)
-    for batch in batched(map(tuple, rows)):
+    # One statement for many rows is much faster than one for each.
+    for batch in batched(rows, _SQLITE_ROWS if dialect.name == "sqlite" else _BATCH):
         if dialect.name == "sqlite":
-            tx.exec_driver_sql(f"{into} VALUES ({', '.join('?' * len(table.columns))})", batch)
-        else:  # One statement with an array for each column is much faster than one for each row.
+            places = ", ".join([f"({', '.join('?' * len(table.columns))})"] * len(batch))
+            tx.exec_driver_sql(f"{into} VALUES {places}", tuple(chain.from_iterable(batch)))
+        else:
             columns = tuple(
                 list(map(escape, values) if escape and isinstance(column.type, Text) else values)
                 for column, values in zip(table.columns, zip(*batch, strict=True), strict=True)
@@ -60,17 +63,17 @@ def insert_rows(tx: Connection, table: Table, rows: Iterable[Sequence[object]]) 
 def indexed_afterwards(tx: Connection, table: Table, rows: int) -> Generator[None]:
     """SQLite fills an empty table with many rows twice as fast if it makes the indexes last."""
     indexes: Sequence[Row[str, str]] = []
-    if (
-        rows > _BATCH
-        and tx.dialect.name == "sqlite"
-        and not tx.execute(select(table).limit(1)).all()
-    ):
+    if rows > _BATCH and tx.dialect.name == "sqlite" and is_empty(tx, table):
         indexes = tx.execute(_SQLITE_INDEXES, {"table": table.name}).all()
     for name, _ in indexes:
         tx.exec_driver_sql(f"DROP INDEX {name}")
     yield
     for _, definition in indexes:
         tx.exec_driver_sql(definition)
+
+
+def is_empty(tx: Connection, table: Table) -> bool:
+    return tx.scalar(select(literal(1)).select_from(table).limit(1)) is None
 
 
 def delete_rows(

@@ -4,6 +4,7 @@ from typing import Any
 
 from sqlalchemy import DDL, BigInteger, Column, Index, Integer, LargeBinary, MetaData, Table, Text
 from sqlalchemy.event import listen
+from sqlalchemy.types import TypeEngine
 
 metadata = MetaData()
 _KEY = BigInteger().with_variant(Integer, "sqlite")
@@ -35,10 +36,15 @@ def _long_text(name: str) -> tuple[Column[str], Index]:
     return _text(name), Index(None, name, postgresql_using="hash")
 
 
-def _link(name: str) -> tuple[Column[int], Index]:
-    """The `row_key` of something else, indexed in the rows that have one."""
-    some = (column := Column(name, _KEY)).is_not(None)
+def _optional(name: str, kind: TypeEngine[Any]) -> tuple[Column[Any], Index]:
+    """Indexed in the rows that have one."""
+    some = (column := Column(name, kind)).is_not(None)
     return column, Index(None, name, sqlite_where=some, postgresql_where=some)
+
+
+def _link(name: str) -> tuple[Column[int], Index]:
+    """The `row_key` of something else."""
+    return _optional(name, _KEY)
 
 
 def _graph_table(name: str, *parts: Column[Any] | Index) -> Table:
@@ -120,7 +126,8 @@ members = _graph_table(
     *_link("judged_in"),
     *(Index(None, column, "scoped") for column in ("entity_id", "key")),
 )
-entities = _graph_table("entities", _text("id", index=True), _text("key", index=True))
+entities = _graph_table("entities", _text("id"), *_optional("key", Text()))
+"""Only a name that no member has gives a `key`, as an entity is also found by its members' keys."""
 edges = _graph_table(
     "edges",
     _text("source"),

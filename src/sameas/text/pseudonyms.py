@@ -23,7 +23,7 @@ def pseudonymised(text: str, kinds: Collection[Redaction]) -> str:
         hashed = blake2b(text[start:end].encode(), digest_size=6).hexdigest()
         parts += (text[position:start], f"{MARKER}#{hashed}")
         position = end
-    return "".join([*parts, text[position:]])
+    return "".join([*parts, text[position:]]) if parts else text
 
 
 def pseudonymised_id(id: str, kinds: Collection[Redaction]) -> str:

@@ -97,9 +97,12 @@ def test_groups_fit_as_wholes(left, right, fits):
 def test_names_that_differ_in_a_number_are_not_all_compared(monkeypatch):
     compared = []
     compare = FormComparison.compare
-    monkeypatch.setattr(
-        FormComparison, "compare", lambda self, a, b: compared.append(len(a)) or compare(self, a, b)
-    )
+
+    def counted(self, left, right, **options):
+        compared.append(len(left))
+        return compare(self, left, right, **options)
+
+    monkeypatch.setattr(FormComparison, "compare", counted)
     assert all_matches((f"Velora Unit {n}", "product") for n in range(3000)) == []
     assert sum(compared) < 3000 * 15
 

@@ -28,7 +28,7 @@ def read_summaries(
     documents = touched.documents if touched else frozenset[str]()
     arrived = MENTIONS.where(tx, "document", documents)
     ids = touched and touched.entities | {found.entity_id for found in arrived}
-    entities = ENTITIES.all(tx) if ids is None else ENTITIES.where(tx, "id", ids)
+    entities = ENTITIES.all(tx) if ids is None else ENTITIES.about(tx, ids)
     members: defaultdict[str, list[Member]] = defaultdict(list)
     for member in MEMBERS.where(tx, "entity_id", (entity.id for entity in entities)):
         members[member.entity_id].append(member)

@@ -9,6 +9,8 @@ import numpy as np
 from numpy.typing import NDArray
 from rapidfuzz.process import cpdist
 
+from sameas.core.progress import steps
+
 Ints = NDArray[np.int64]
 Floats = NDArray[np.float32]
 Flags = NDArray[np.bool_]
@@ -63,12 +65,15 @@ def batches(items: Ints, size: int) -> Iterator[Ints]:
     return (items[start : start + size] for start in range(0, len(items), size))
 
 
-def in_threads(work: Callable[[Ints], T], parts: Sequence[Ints]) -> list[T]:
-    """NumPy and RapidFuzz let go of the interpreter, so large batches run side by side."""
+def in_threads(work: Callable[[Ints], T], parts: Sequence[Ints], share: float = 0) -> list[T]:
+    """NumPy and RapidFuzz let go of the interpreter, so large batches run side by side.
+
+    `share` is what the work counts for in the run's progress.
+    """
     if len(parts) < 2:
         return [work(part) for part in parts]
     with ThreadPoolExecutor(min(os.cpu_count() or 1, _MOST_THREADS)) as threads:
-        return list(threads.map(work, parts))
+        return list(steps(threads.map(work, parts), len(parts), share))
 
 
 def compare(scorer: Callable[..., float], left: Texts, right: Texts) -> Floats:

@@ -67,7 +67,7 @@ def is_slug(spelling: str) -> bool:
 
 def are_two_addresses(left: str, right: str) -> bool:
     """Whether both are hosts or paths, and differ if only in punctuation, which keys ignore."""
-    if not (_ADDRESS.fullmatch(left) and _ADDRESS.fullmatch(right)):
+    if " " in left or not (_ADDRESS.fullmatch(left) and _ADDRESS.fullmatch(right)):
         return False
     ours, theirs = (spelling.lower().strip("./") for spelling in (left, right))
     return ours != theirs

@@ -65,7 +65,7 @@ class FormComparison:
         left, right, _ = self.distinct(rows[at], partners[at, place].astype(np.int64))
         return left, right
 
-    def compare(self, left: Ints, right: Ints) -> Column:
+    def compare(self, left: Ints, right: Ints, share: float = 0) -> Column:
         """Each pair's `chance`, `agreement` and `clash`. A veto leaves no plausible chance."""
         left, right, which = self.distinct(left, right)
         compared = np.zeros(len(left), _COMPARED)
@@ -75,7 +75,7 @@ class FormComparison:
                 at, place = np.nonzero(self._partners[one] == other[:, None])
                 compared[batch[at]] = self._compared[one[at], place]
         unknown = list(batches(np.flatnonzero(compared["chance"] == 0), _MEASURED_AT_ONCE))
-        measured = in_threads(lambda at: self._measure(left[at], right[at]), unknown)
+        measured = in_threads(lambda at: self._measure(left[at], right[at]), unknown, share)
         for at, results in zip(unknown, measured, strict=True):
             compared[at] = results
         return compared[which]
@@ -95,7 +95,7 @@ class FormComparison:
 
     def choose_partners(self, rows: Ints, left: Ints, right: Ints) -> None:
         """For the forms in `rows`, from all pairs of one of those and a candidate for it."""
-        compared = self.compare(left, right)
+        compared = self.compare(left, right, share=0.4)
         chances = compared["chance"]
         plausible = np.flatnonzero(chances >= PLAUSIBLE)
         best = plausible[np.lexsort((right[plausible], -chances[plausible], left[plausible]))]

@@ -1,6 +1,7 @@
 """The forms that are in memory, as arrays."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
+from itertools import compress
 
 import numpy as np
 
@@ -45,7 +46,7 @@ class Forms:
             texts(types) == type for type in (PERSON, ORGANISATION, LOCATION, TECHNOLOGY)
         )
         self.is_vague = flags(type in VAGUE_TYPES for type in types)
-        self.is_lower_case = flags(any(map(has_lower_case_end, its)) for its in self.names)
+        self.is_lower_case = self.with_a_name_that(has_lower_case_end)
         self.has_comma = flags("," in its_names[-1].spelling for its_names in self.names)
         self.is_latin = flags(core[0] < "\u0370" for core in cores)
 
@@ -68,6 +69,11 @@ class Forms:
 
     def __len__(self) -> int:
         return len(self.names)
+
+    def with_a_name_that(self, test: Callable[[Name], object]) -> Flags:
+        found = np.zeros(len(self), np.bool_)
+        found[list(compress(self.row.values(), map(test, self.row)))] = True
+        return found
 
     def rows_of(self, ids: Ints) -> Ints:
         """The row of each id, or -1 if that form is not here."""

@@ -1,7 +1,7 @@
 """One tenant's names by form and by term: those in a store, overlaid with those that are new."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from functools import cached_property
 from typing import Protocol
 
@@ -9,6 +9,7 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from sameas.core.evidence import Name
+from sameas.core.progress import steps
 from sameas.matching.names.arrays import Ints, ints
 from sameas.matching.names.descriptions import describe, form_id
 from sameas.matching.names.endings import Stemmer
@@ -54,8 +55,8 @@ class NameIndex:
     def _forms_of(self, bearers: Mapping[str, list[Name]]) -> Forms:
         return Forms(bearers, self._tenant, self._lexicon, inflected=self.stem.inflects)
 
-    def add(self, names: Iterable[Name]) -> None:
-        described = {name: describe(name, self.stem) for name in names}
+    def add(self, names: Sequence[Name]) -> None:
+        described = {name: describe(name, self.stem) for name in steps(names, len(names), 0.15)}
         self.load(self.id_of(description) for description in described.values())
         fresh = dict.fromkeys(d for d in described.values() if d not in self._bearers)
         for name, description in described.items():

@@ -24,14 +24,18 @@ class Place(StrEnum):
     """The same, and at either end of a name that is known to be an organisation's: SAP SE."""
 
 
+_AT_START = {False: (Place.EITHER_END,), True: (Place.EITHER_END, Place.ORGANISATION)}
+"""By whether the name is known to be an organisation's."""
+_AT_END = {known: (Place.END, *places) for known, places in _AT_START.items()}
+
+
 def take_legal_forms(words: list[str], spelling: str, *, is_organisation: bool) -> list[str]:
     """Remove the legal forms from both ends of a name's folded words, and return them."""
-    either = (Place.EITHER_END, Place.ORGANISATION) if is_organisation else (Place.EITHER_END,)
     forms: list[str] = []
-    while size := _size_at_end(words, spelling, (Place.END, *either)):
+    while size := _size_at_end(words, spelling, _AT_END[is_organisation]):
         forms.append(_table()["".join(words[-size:])][0])
         del words[-size:]
-    if size := _size_at_start(words, either):
+    if size := _size_at_start(words, _AT_START[is_organisation]):
         forms.append(_table()["".join(words[:size])][0])
         del words[:size]
     return forms

@@ -1,11 +1,12 @@
 """The learned matcher for names: from names to forms, through both forests, and back."""
 
 from collections.abc import Collection, Iterator, Sequence
-from math import log
+from math import ceil, log
 
 import numpy as np
 
 from sameas.core.evidence import Name
+from sameas.core.progress import steps
 from sameas.ledger.entries import Reason
 from sameas.matching.keys import key
 from sameas.matching.matcher import Match
@@ -56,15 +57,16 @@ class NameMatcher:
     def matches(self, names: Collection[Name]) -> list[Match]:
         """The sure and the doubtful pairs that hold one of `names`, less those vetoed."""
         self._index.load_names(names)
-        wanted = {name for name in names if name in self._forms.row}
-        self._search(self._rows(wanted))
-        self._search(
-            np.concatenate(self._comparison.plausible_pairs(self._rows(wanted), self._least))
-        )
-        rows = distinct(self._rows(wanted))
+        row = self._forms.row
+        wanted = {name: row[name] for name in names if name in row}
+        ids = self._forms.ids[distinct(ints(wanted.values()))]  # A search may move the rows.
+        self._search(self._forms.rows_of(ids))
+        plausible = self._comparison.plausible_pairs(self._forms.rows_of(ids), self._least)
+        self._search(np.concatenate(plausible))
+        rows = self._forms.rows_of(ids)
         left, right = self._comparison.plausible_pairs(rows, self._least)
         scores, sure = np.zeros(len(left), np.float32), np.zeros(len(left), np.bool_)
-        for at in batches(np.arange(len(left)), BATCH):
+        for at in steps(batches(np.arange(len(left)), BATCH), ceil(len(left) / BATCH), 0.3):
             columns = rival_columns(self._comparison, left[at], right[at])
             scores[at] = logistic(self._with_rivals(columns))
             likely = scores[at] >= LEAST_SURE
@@ -82,7 +84,8 @@ class NameMatcher:
                 return bearers[0]
             return next((name for name in bearers if name in wanted), bearers[0])
 
-        matches = [match for row in rows.tolist() for match in self._within_form(row, wanted)]
+        shared = (its for its in map(self._forms.names.__getitem__, rows.tolist()) if len(its) > 1)
+        matches = [match for its in shared for match in _within_form(its, wanted)]
         found = zip(left.tolist(), right.tolist(), scores.tolist(), sure.tolist(), strict=True)
         for a, b, score, is_sure in found:
             one, other = spokesman(a), spokesman(b)
@@ -168,13 +171,15 @@ class NameMatcher:
         return np.maximum(self._model.rivals.log_odds(columns), np.log(agreement / (1 - agreement)))
 
     def _share_only_a_noun(self, left: Name, right: Name) -> bool:
-        core, other = (take_apart(name.spelling, name.type).core for name in (left, right))
         forms = (self._forms.descriptions[self._forms.row[name]] for name in (left, right))
-        return core == other and bool(self._usage.of(Topic.COMMON_NOUN, forms))
+        return bool(self._usage.of(Topic.COMMON_NOUN, forms)) and (
+            take_apart(left.spelling, left.type).core == take_apart(right.spelling, right.type).core
+        )
 
-    def _within_form(self, row: int, wanted: Collection[Name]) -> Iterator[Match]:
-        first, *others = self._forms.names[row]
-        for other in others:
-            asked = first in wanted or other in wanted
-            if asked and key(first.spelling) != key(other.spelling) and not veto(first, other):
-                yield Match(first, other, _ONE_FORM, sure=True)
+
+def _within_form(bearers: Sequence[Name], wanted: Collection[Name]) -> Iterator[Match]:
+    first, *others = bearers
+    for other in others:
+        asked = first in wanted or other in wanted
+        if asked and key(first.spelling) != key(other.spelling) and not veto(first, other):
+            yield Match(first, other, _ONE_FORM, sure=True)

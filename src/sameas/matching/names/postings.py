@@ -6,17 +6,26 @@ from functools import cached_property
 import numpy as np
 from scipy.sparse import csr_array, hstack  # pyright: ignore[reportUnknownVariableType]
 
-from sameas.matching.names.arrays import Ints, places
+from sameas.matching.names.arrays import Column, Ints, places
 
 
 class Postings:
     """A sparse matrix with a row for each of `forms`, and a column for each of `terms`."""
 
-    def __init__(self, forms: Ints, rows: Ints, terms: Ints) -> None:
+    def __init__(self, forms: Ints, rows: Column, terms: Ints) -> None:
         self.forms = forms
-        self.terms, columns = np.unique(terms, return_inverse=True)
-        cells = np.ones(len(rows), np.bool_), (rows.astype(np.int32), columns.astype(np.int32))
-        self.by_form = csr_array(cells, shape=(len(forms), len(self.terms)))
+        # A term's postings lie together once they are sorted, which makes them its row.
+        order = np.argsort(terms)
+        rows, terms = rows.astype(np.int32, copy=False)[order], terms[order]
+        del order
+        is_first = np.ones(len(terms), np.bool_)
+        is_first[1:] = terms[1:] != terms[:-1]
+        self.terms = terms[is_first]
+        starts = np.append(np.flatnonzero(is_first), [len(rows)] * 2).astype(np.int32)
+        cells = np.ones(len(rows), np.bool_), rows, starts
+        self._by_term = csr_array(cells, shape=(len(self.terms) + 1, len(forms)))
+        """With an empty last row, for the terms that are absent."""
+        self._by_term.sum_duplicates()
 
     @staticmethod
     def of(forms: Ints, terms: Ints) -> "Postings":
@@ -34,11 +43,8 @@ class Postings:
         return self._by_term[places(terms, self.terms)]
 
     @cached_property
-    def _by_term(self) -> csr_array:
-        """With an empty last row, for the terms that are absent."""
-        held = csr_array(self.by_form.T)
-        rows = held.data, held.indices, np.append(held.indptr, held.indptr[-1])
-        return csr_array(rows, shape=(len(self.terms) + 1, len(self.forms)))
+    def by_form(self) -> csr_array:
+        return csr_array(self._by_term[:-1].T)
 
 
 def holders_in(parts: Sequence[Postings], terms: Ints) -> tuple[Ints, csr_array]:

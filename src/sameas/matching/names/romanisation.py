@@ -75,6 +75,8 @@ def differ_as_by_an_umlaut(left: str, right: str) -> bool:
     """Whether two words differ as Michael and Michal do, with no umlaut written to explain it."""
     ours, theirs = (set(split_words(fold(spelling))) for spelling in (left, right))
     plain = set(map(without_umlauts, ours - theirs)) & set(map(without_umlauts, theirs - ours))
+    if not plain:
+        return False
     letters = unicodedata.normalize("NFC", f"{left} {right}").lower()
     marked = (word for word in _WORD.findall(letters) if _UMLAUT.search(word))
     return bool(plain - {without_umlauts(fold(word)) for word in marked})

@@ -7,7 +7,7 @@ import numpy as np
 
 from sameas.core.hashing import hash63
 from sameas.matching.names.acronyms import initials
-from sameas.matching.names.arrays import Ints, as_pairs, ints, spread
+from sameas.matching.names.arrays import Column, Ints, as_pairs, ints, spread
 from sameas.matching.names.forms import Forms
 
 TERM_BITS = 49
@@ -15,6 +15,7 @@ _KINDS = 8
 _GRAM = 4
 _PAIRED_WORDS = 4
 _LONGEST_INITIALS = 12
+_FORMS_AT_ONCE = 100_000
 
 
 class TermKind(IntEnum):
@@ -43,8 +44,16 @@ def word_terms(words: Iterable[str], tenant: str) -> Ints:
     return _as_terms(TermKind.WORD, ints(map(hash63, words)), tenant)
 
 
-def terms_of(forms: Forms, rows: Ints) -> tuple[Ints, Ints]:
+def terms_of(forms: Forms, rows: Ints) -> tuple[Column, Ints]:
     """The terms of these forms, end to end, after which of `rows` holds each."""
+    starts = range(0, len(rows) or 1, _FORMS_AT_ONCE)
+    parts = (part for at in starts for part in _terms(forms, rows[at : at + _FORMS_AT_ONCE], at))
+    owners, terms = map(np.concatenate, zip(*parts, strict=True))
+    return owners, terms
+
+
+def _terms(forms: Forms, rows: Ints, first: int) -> Iterator[tuple[Column, Ints]]:
+    """Those of each kind, with their holders counted from `first`."""
     owner, _, words = forms.words_of(rows)
     distinct, words = np.unique(words, return_inverse=True)
     whole = ints(map(hash63, forms.vocabulary.words[distinct]))[words]
@@ -56,8 +65,8 @@ def terms_of(forms: Forms, rows: Ints) -> tuple[Ints, Ints]:
         (TermKind.ACRONYM, *_hashed(_acronyms(forms, rows))),
         (TermKind.INITIALS, *_hashed(_initials(forms, rows))),
     ]
-    terms = [_as_terms(kind, codes, forms.tenant) for kind, _, codes in found]
-    return np.concatenate([owners for _, owners, _ in found]), np.concatenate(terms)
+    for kind, owners, codes in found:
+        yield (owners + first).astype(np.int32), _as_terms(kind, codes, forms.tenant)
 
 
 def _as_terms(kind: TermKind, codes: Ints, tenant: str) -> Ints:

@@ -36,7 +36,7 @@ class Suspects:
             | _Mark.GENERATION * (forms.generation > 0)
             | _Mark.LEGAL_FORM * (forms.legal_form > 0)
             | _Mark.TITLE * (forms.affixes > 0)
-            | _Mark.CODE * flags(any(codes_in(n.spelling) for n in its) for its in forms.names)
+            | _Mark.CODE * forms.with_a_name_that(lambda name: codes_in(name.spelling))
         )
 
         has_symbol = ints(word != word.strip("+#*-") for word in words)[forms.words]

@@ -4,7 +4,9 @@ import re
 from collections.abc import Callable, Iterator
 from functools import lru_cache
 from itertools import pairwise, product
-from typing import NamedTuple
+from typing import Any, TypeVar
+
+from msgspec import Struct
 
 from sameas.core.evidence import Name
 from sameas.ledger.entries import Reason
@@ -18,6 +20,9 @@ from sameas.matching.names.opposites import NEGATIONS, are_opposed, may_be_oppos
 from sameas.matching.names.parts import take_apart
 from sameas.matching.names.wordlists import ORGANISATION, PARTICLES, PERSON
 
+T = TypeVar("T")
+
+_NOTHING = frozenset[Any]()
 _NO_CODES = {"st", "nd", "rd", "th"}.union(word for word in PARTICLES if len(word) > 1)
 _LONGEST_COUPLE = 6
 _MOST_SWAPPED = 2
@@ -32,7 +37,7 @@ _COUPLE = re.compile(
 )
 
 
-class _Marks(NamedTuple):
+class _Marks(Struct, frozen=True, gc=False):
     """What tells a name from its siblings."""
 
     spelling: str
@@ -88,27 +93,33 @@ def _first_objection(checks: dict[str, _Check], left: Name, right: Name) -> Reas
 def _marks(spelling: str, type: str) -> _Marks:
     core, qualifier, legal_forms, generation, affixes = take_apart(spelling, type)
     numbers = numbers_in(core, type) + numbers_in(qualifier, type)
+    counted = [
+        (word, number)
+        for word, after in (pairwise(core) if len(numbers) > 1 else ())
+        for number in numbers_in([after], type)
+        if word.isalpha() and len(word) > 3
+    ]
     return _Marks(
         spelling,
         tuple(core),
         frozenset(core),
-        frozenset(word for word in core if len(word) == 1 and word.islower()),
-        frozenset(numbers),
+        _set([word for word in core if len(word) == 1 and word.islower()]),
+        _set(numbers),
         "".join(_SYMBOL.findall(" ".join(core))),
         generation,
-        frozenset(legal_forms) - {ANY_COMPANY},
-        frozenset(qualifier) - PARTICLES,
-        frozenset(affixes),
-        frozenset(_codes(with_digits(core, type)) if numbers and type != PERSON else ()),
-        frozenset(
-            (word, number)
-            for word, after in (pairwise(core) if len(numbers) > 1 else ())
-            for number in numbers_in([after], type)
-            if word.isalpha() and len(word) > 3
-        ),
-        frozenset(map(key, codes_in(spelling))),
+        _set([form for form in legal_forms if form != ANY_COMPANY]),
+        _set([word for word in qualifier if word not in PARTICLES]),
+        _set(affixes),
+        _set([*_codes(with_digits(core, type))] if numbers and type != PERSON else []),
+        _set(counted),
+        _set([*map(key, codes_in(spelling))]),
         type,
     )
+
+
+def _set(items: list[T]) -> frozenset[T]:
+    """Most are empty, and an empty set of its own would take 200 bytes."""
+    return frozenset(items) if items else _NOTHING
 
 
 def _codes(words: list[str]) -> Iterator[str]:
@@ -211,16 +222,19 @@ def _code_names_differ(a: _Marks, b: _Marks) -> str | None:
 
 
 def _may_be_other_code(a: _Marks, b: _Marks) -> str | None:
+    if a.legal_forms or b.legal_forms or a.type == PERSON:
+        return None
     differ = (
         may_both_be_code(a.spelling, b.spelling)
         or any(is_code(marks.spelling) for marks in (a, b))
         or any(code not in key(y.spelling) for x, y in ((a, b), (b, a)) for code in x.code_names)
     )
-    is_plain = not (a.legal_forms or b.legal_forms or a.type == PERSON)
+    if not differ:
+        return None
     are_initials = key(a.spelling) in initials(b.core) or key(b.spelling) in initials(a.core)
-    if differ and is_plain and not (are_initials or _are_spaced_apart(a, b)):
-        return "one is written as code, in which every character counts"
-    return None
+    if are_initials or _are_spaced_apart(a, b):
+        return None
+    return "one is written as code, in which every character counts"
 
 
 def _one_is_a_couple(a: _Marks, b: _Marks) -> str | None:

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 from scipy.special import logit
 
+from sameas.core.progress import steps
 from sameas.matching.records.arrays import Flags, Floats, Indexes, IndexPairs
 from sameas.matching.records.distinct_rows import DistinctRows
 from sameas.matching.records.groups import RowGroups
@@ -38,7 +39,7 @@ class Agglomeration:
         self._keep(candidates.where(best_first), log_odds[best_first])
 
         merged: list[Links] = []
-        for bar in _BARS:
+        for bar in steps(_BARS, len(_BARS), 0.6):
             merged += self._merge_down_to(bar, _TOO_FEW_TO_WAIT_FOR * len(self.groups))
             model.count_things(self.groups)
             self._keep(self._rows, self._log_odds(self._pairs))

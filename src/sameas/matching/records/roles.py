@@ -2,6 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Mapping, Sequence
+from functools import cache, partial
 from itertools import combinations, pairwise, starmap
 from statistics import fmean, median
 from typing import NamedTuple
@@ -48,7 +49,9 @@ def assign_roles(
     names: Sequence[str], columns: Mapping[str, Sequence[str]], rules: ColumnRules
 ) -> dict[str, Role]:
     """Give each column a role. `names` holds the words of each row's name."""
-    filled = {header: sorted(filter(values.text, cells)) for header, cells in columns.items()}
+    filled = {
+        header: sorted(filter(cache(values.text), cells)) for header, cells in columns.items()
+    }
     guesses = {header: guess(header, cells) for header, cells in filled.items() if cells}
     events = _rows_are_events(guesses.values())
     roles: dict[str, Role] = {}
@@ -62,7 +65,7 @@ def assign_roles(
         elif guesses[header].stance is Stance.EVENT:
             roles[header] = Role(Kind.IGNORED, "it belongs to an event, such as an invoice")
         else:
-            readings = [read(guesses[header].kind, cell) for cell in cells]
+            readings = list(map(cache(partial(read, guesses[header].kind)), cells))
             roles[header] = _role(guesses[header], names, readings, events=events)
             if rules.unique_within and _is_each_sources_own(roles[header].kind, readings):
                 roles[header] = Role(Kind.IGNORED, "no two sources share a value in it")

@@ -4,12 +4,16 @@ from collections import defaultdict
 from dataclasses import dataclass
 from functools import cached_property
 
+from sameas.core.digests import digest_of
 from sameas.core.evidence import ColumnRules, Corpus, Name, Record
 from sameas.ledger.naming import Naming
 from sameas.matching.matcher import Matcher
 from sameas.matching.records import values
 from sameas.matching.records.kinds import Kind, are_lists
 from sameas.matching.records.roles import Role, assign_roles
+
+_last_roles: dict[str, dict[str, Role]] = {}
+"""By a digest of the table. A source asks for its rows' roles, and then the resolver does."""
 
 
 @dataclass(frozen=True)
@@ -29,13 +33,18 @@ class RecordTable:
     @cached_property
     def roles(self) -> dict[str, Role]:
         """The role of each column, in order of header."""
+        headers = sorted(next(iter(self.rows.values())).cells) if self.rows else []
         # By content, so that ids and the order of rows cannot affect what is sampled.
-        rows = sorted((row.spelling, sorted(r.cells.items())) for row, r in self.rows.items())
-        columns: defaultdict[str, list[str]] = defaultdict(list)
-        for _, cells in rows:
-            for header, cell in cells:
-                columns[header].append(cell)
-        return assign_roles([values.text(name) for name, _ in rows], columns, self.rules)
+        rows = sorted(
+            (n.spelling, *map(r.cells.__getitem__, headers)) for n, r in self.rows.items()
+        )
+        if (found := _last_roles.get(key := digest_of((headers, self.rules, rows)))) is None:
+            names, *columns = zip(*rows, strict=True) if rows else [()]
+            cells = dict(zip(headers, columns, strict=True))
+            found = assign_roles(list(map(values.text, names)), cells, self.rules)
+            _last_roles.clear()
+            _last_roles[key] = found
+        return found
 
     @cached_property
     def compared(self) -> dict[str, Kind]:

@@ -9,6 +9,7 @@ from pathlib import Path
 from sameas.core.digests import digest
 from sameas.core.errors import SameasError, Unreadable
 from sameas.core.evidence import Content, Evidence
+from sameas.core.progress import Progress
 from sameas.extract.llm import LlmExtractor
 from sameas.extract.protocol import ByPassage
 from sameas.extract.structure import Structure
@@ -17,7 +18,6 @@ from sameas.sources.files.recipe import Recipe, is_facts, read_bytes
 from sameas.sources.files.rereading import Rereader
 from sameas.sources.files.work import Input, IsPurged, Raw, Work
 from sameas.sources.files.workers import run_jobs
-from sameas.sources.protocol import Progress
 from sameas.store.database import Database
 from sameas.store.documents import (
     Document,

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Collection, Mapping
+from collections.abc import Callable, Collection, Mapping, Sequence
 from functools import partial
 from typing import NamedTuple
 
@@ -18,9 +18,14 @@ from sameas.sources.redaction import id_of_name
 from sameas.sources.table.columns import ColumnLayout
 from sameas.sources.table.formats import Table
 from sameas.text.chunking import group_passages, split_sentences
-from sameas.text.pseudonyms import PSEUDONYM, pseudonymised
+from sameas.text.pseudonyms import pseudonymised
 from sameas.text.redaction import redact_text
-from sameas.text.redaction.evidence import redacted
+from sameas.text.redaction.evidence import (
+    redacted,
+    redacted_cell,
+    redacted_headings,
+    with_pseudonyms,
+)
 
 _OFFSET = re.compile(r"\d{1,15}")
 
@@ -42,23 +47,20 @@ def as_mentions(
     table: Table, layout: ColumnLayout, texts: Mapping[str, str], kinds: Collection[Redaction]
 ) -> TableEvidence:
     """Rows that share a `doc` are one document. Without one, each name is its own."""
-    clean = partial(redacted, kinds=kinds, pseudonyms=True)
-    ids = {doc: pseudonymised(doc, kinds) for doc in {*_cells(table, layout.doc), *texts}}
-    texts = {ids[doc]: text for doc, text in texts.items()}
+    docs = _each_once(partial(pseudonymised, kinds=kinds), _cells(table, layout.doc))
+    texts = {pseudonymised(doc, kinds): text for doc, text in texts.items()}
     # In running text, "Unknown" is what the author wrote.
     mentions = _mentions(table, layout, as_written=bool(layout.doc))
-    words = {word for mention in mentions for word in (mention.spelling, mention.type)}
-    secret = {word for word in words if redact_text(word, kinds) != word or PSEUDONYM.match(word)}
     places: list[Place] = []
     by_document: defaultdict[str, list[Mention]] = defaultdict(list)
-    for mention, doc in zip(mentions, _cells(table, layout.doc), strict=True):
-        name = mention
-        if mention.spelling in secret or mention.type in secret:
-            name = next(iter(clean(Evidence(mentions=(mention,))).mentions), Mention(""))
+    unclean = set(texts)
+    for mention, name, doc in zip(mentions, _redacted_names(mentions, kinds), docs, strict=True):
         if not name.spelling:
             places.append(None)
             continue
-        id = ids[doc] or id_of_name(name)
+        id = doc or id_of_name(name)
+        if name is not mention:
+            unclean.add(id)
         if id in texts and (mention.end or 0) > (length := len(texts[id])):
             if (mention.start or 0) >= length:
                 raise SameasError(
@@ -70,8 +72,8 @@ def as_mentions(
         by_document[id].append(mention)
         places.append((id, name))
     documents = {id: _document(found, texts.get(id, "")) for id, found in by_document.items()}
-    if texts or secret:
-        documents = {id: clean(document) for id, document in documents.items()}
+    for id in unclean & documents.keys():
+        documents[id] = redacted(documents[id], kinds, pseudonyms=True)
     return TableEvidence(documents, places)
 
 
@@ -79,7 +81,9 @@ def as_records(
     table: Table, layout: ColumnLayout, rules: ColumnRules, kinds: Collection[Redaction]
 ) -> TableEvidence:
     """Each row is a document, with its own id or else one made from its content."""
-    columns = {column: _cells(table, column) for column in sorted(layout.attributes)}
+    attributes = tuple(sorted(layout.attributes))
+    columns = [_each_once(partial(redacted_cell, c, kinds), table.texts(c)) for c in attributes]
+    headings, rules = redacted_headings(attributes, rules, kinds)
     given = [
         id and pseudonymised(BY_ID + (f"{origin}/{id}" if origin else id), kinds)
         for id, origin in zip(_cells(table, layout.id), _cells(table, layout.source), strict=True)
@@ -87,24 +91,36 @@ def as_records(
     uses = Counter(given)
     copies: Counter[str] = Counter()
     result = TableEvidence({}, [])
-    for index, name in enumerate(_mentions(table, layout)):
-        record = Record({column: values[index] for column, values in columns.items()}, rules)
-        row = redacted(Evidence(mentions=(name,), record=record), kinds, pseudonyms=True)
-        assert row.record is not None
-        id, mention, cells = given[index], row.mentions[0], row.record.cells
+    names = _redacted_names(_mentions(table, layout), kinds)
+    for id, mention, *values in zip(given, names, *columns, strict=True):
+        cells = dict(zip(headings, values, strict=True))
         if not (id or mention.spelling or any(cells.values())):
             result.places.append(None)
             continue
         if not id or uses[id] > 1:
             id = content_id(mention, cells | {"#": id})
             copies[id] += 1
-            if copies[id] > 1 and (
-                cells.get(row.record.rules.unique_within) or not mention.spelling
-            ):
+            if copies[id] > 1 and (cells.get(rules.unique_within) or not mention.spelling):
                 id = content_id(mention, cells | {"#": f"{id} {copies[id]}"})
-        result.documents[id] = row
+        result.documents[id] = Evidence(mentions=(mention,), record=Record(cells, rules))
         result.places.append((id, mention))
     return result
+
+
+def _each_once(clean: Callable[[str], str], cells: Sequence[str]) -> list[str]:
+    """Most of a column's values come again, and redaction takes longer than a look-up."""
+    cleaned = {cell: clean(cell) for cell in dict.fromkeys(cells)}
+    return [cleaned[cell] for cell in cells]
+
+
+def _redacted_names(mentions: Sequence[Mention], kinds: Collection[Redaction]) -> list[Mention]:
+    """A mention that holds no secret is returned itself, and not a copy."""
+    spellings = _each_once(partial(with_pseudonyms, kinds=kinds), [m.spelling for m in mentions])
+    types = _each_once(partial(redact_text, kinds=kinds), [m.type for m in mentions])
+    return [
+        m if m.spelling == spelling and m.type == type else replace(m, spelling=spelling, type=type)
+        for m, spelling, type in zip(mentions, spellings, types, strict=True)
+    ]
 
 
 def _cells(table: Table, column: str | None) -> list[str]:

@@ -52,8 +52,11 @@ class NameColumns(NamedTuple):
 def _put_together(cells: Cells, columns: Sequence[str], as_written: bool = False) -> list[str]:
     @cache
     def real(name: str) -> str:
-        return " ".join(name.split()) if as_written or not is_placeholder(name) else ""
+        tidy = " ".join(name.split()) if as_written or not is_placeholder(name) else ""
+        return name if tidy == name else tidy  # One string fewer to keep.
 
+    if len(columns) == 1:
+        return list(map(real, cells[columns[0]]))
     rows = zip(*(cells[column] for column in columns), strict=True)
     # The whole is tried first, as "No" and "Name" are no placeholders by themselves.
     return [real(" ".join(row)) and real(" ".join(map(real, row))) for row in rows]

@@ -69,6 +69,7 @@ class Resolved(NamedTuple):
 
 class TableSource(Source[Resolved]):
     kind = TABLE
+    reports_reasons = False
 
     def __init__(
         self, given: Any, path: Path | None, request: TableRequest, out: TableOutputs
@@ -81,7 +82,8 @@ class TableSource(Source[Resolved]):
         rows, self._roles = self._request.evidence(run.settings.redact)
         source = run.source_at(self._path, TABLE, partial(likeness, tx, rows), _IN_MEMORY)
         corpus, earlier = rows.under(source.name), mentions_in(tx, source)
-        self._rows, self._earlier, self._weights = rows, earlier, run.settings.weights
+        self._places, self._earlier, self._weights = rows.places, earlier, run.settings.weights
+        self._to_draw = rows if self._out.report else None
 
         def losses(followed: FollowedRows) -> Losses:
             """A name is not lost if its row stays, under another."""
@@ -93,52 +95,54 @@ class TableSource(Source[Resolved]):
             lost -= {m.name.spelling for m in bearing if scopes[m.document] in staying}
             return Losses(len(lost), len(had), "names")
 
-        return Edition(source, corpus, is_redacted=True, losses=losses)
+        return Edition(source, corpus, is_redacted=True, losses=losses if earlier else None)
 
     def report(self, applied: Applied, run: RunContext) -> Resolved:
         table, changes, mentions = self._request.table, applied.changes, applied.mentions()
         found = {(m.document, m.name.spelling, m.name.type): entity for m, entity in mentions}
-        places = [
-            place and (f"{applied.source}/{place[0]}", place[1]) for place in self._rows.places
-        ]
+        places, prefix = self._places, f"{applied.source}/"
         types = canonical_types({place[1].type for place in places if place}, run.schema)
-        entities = [p and found.get((p[0], p[1].spelling, types[p[1].type])) for p in places]
+        entities = [
+            p and found.get((prefix + p[0], p[1].spelling, types[p[1].type])) for p in places
+        ]
         added = _added_columns(table, entities)
         self._entities, self._resolved = entities, table.with_columns(added)
 
         ids, had = {e.id for e in entities if e}, {m.entity_id for m in self._earlier}
-        both = (*self._earlier, *(m for m, _ in mentions))
+        both = (*self._earlier, *(m for m, _ in mentions if m.entity_id in had))
         touched = {m.entity_id for m in both if m.document in changes.documents}
-        purged = sum(place[0] not in applied.documents for place in places if place)
+        without = (p for p, entity in zip(places, entities, strict=True) if p and not entity)
+        purged = sum(prefix + id not in applied.documents for id, _ in without)
+        nameless = (p[0] for p in places if p and not p[1].spelling)
         encoding = table.layout.encoding
         report = ResolveReport(
             applied.version and applied.version.number,
             applied.version and applied.source,
             rows=len(entities),
-            unnamed=entities.count(None) - purged,
+            unnamed=sum(not entity for entity in entities) - purged,
             purged=purged,
             by_content=applied.by_content,
             above_header=table.passed_over,
             guessed_encoding=encoding.name if encoding.is_guess else None,
             entities=len(ids),
             new=len(ids - had),
-            changed=len(ids & had & (touched | changes.entities.keys())),
+            changed=sum(id in touched or id in changes.entities for id in ids & had),
             gone=len(had - ids),
             conflicts=None,
             columns=self._roles,
             judged=applied.judged,
-            nameless=sum(not p[1].spelling for p in places if p and p[0] in applied.documents),
+            nameless=sum(prefix + id in applied.documents for id in nameless),
             sheet=table.layout.sheet if table.left_out == "other sheets" else None,
         )
         return Resolved(like(self._given, self._resolved, added), report)
 
     def _write(self, result: Resolved) -> Resolved:
         conflicts = self._out.write(self._request, self._resolved, self._entities)
-        if self._out.report:
+        if self._out.report and self._to_draw:
             # NumPy loads only once there are rows to score.
             from sameas.sources.table.report import findings, page
 
-            found = findings.findings(self._rows, self._entities, self._weights)
+            found = findings.findings(self._to_draw, self._entities, self._weights)
             html = page.render(self._request.table, self._roles, result.report.entities, found)
             with self._out.report.replacing() as draft:
                 draft.write_text(html, "utf-8")

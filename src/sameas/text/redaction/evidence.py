@@ -27,7 +27,7 @@ def redacted(evidence: Evidence, kinds: Kinds, *, pseudonyms: bool = False) -> E
     masked = Masked(text, redacted_spans(text, kinds))
     names = {mention.spelling for mention in evidence.mentions}
     if pseudonyms:
-        spellings = {name: _with_pseudonyms(name, kinds) for name in names}
+        spellings = {name: with_pseudonyms(name, kinds) for name in names}
     else:
         secret = {name for name in names if redact_text(name, kinds) != name}
         secret |= _only_in_secrets(names, evidence, masked)
@@ -74,7 +74,7 @@ def without_names(evidence: Evidence, spellings: Collection[str]) -> Evidence:
     )
 
 
-def _with_pseudonyms(name: str, kinds: Kinds) -> str:
+def with_pseudonyms(name: str, kinds: Kinds) -> str:
     """Two names that differ only in a secret still differ. One that is all secret is none."""
     clean = pseudonymised(name, kinds)
     return "" if PSEUDONYM.fullmatch(clean) else clean
@@ -112,18 +112,28 @@ def _only_in_secrets(names: Iterable[str], evidence: Evidence, masked: Masked) -
     return {name for name in suspects if name not in prose and name != evidence.content.title}
 
 
+def redacted_cell(column: str, kinds: Kinds, cell: str) -> str:
+    """One that was all secret is empty, so that two such cells do not agree."""
+    clean = redact_field(column, cell, kinds)
+    return "" if clean == MARKER else clean
+
+
 def _redacted_record(record: Record, kinds: Kinds) -> Record:
-    """A cell that was all secret is empty, so that two such cells do not agree."""
-    cells = (redact_field(column, cell, kinds) for column, cell in record.cells.items())
-    headings, rules = _redacted_headings(tuple(record.cells), record.rules, frozenset(kinds))
-    kept = ("" if cell == MARKER else cell for cell in cells)
+    cells = (redacted_cell(column, kinds, cell) for column, cell in record.cells.items())
+    headings, rules = redacted_headings(tuple(record.cells), record.rules, kinds)
+    return Record(dict(zip(headings, cells, strict=True)), rules)
+
+
+def redacted_headings(
+    headings: tuple[str, ...], rules: ColumnRules, kinds: Kinds
+) -> tuple[tuple[str, ...], ColumnRules]:
+    headings, clean = _pseudonymised_headings(headings, rules, frozenset(kinds))
     # JSON leaves out the default rules, but not a copy of them, and digests would differ.
-    rules = record.rules if rules == record.rules else rules
-    return Record(dict(zip(headings, kept, strict=True)), rules)
+    return headings, rules if clean == rules else clean
 
 
 @lru_cache(maxsize=64)
-def _redacted_headings(
+def _pseudonymised_headings(
     headings: tuple[str, ...], rules: ColumnRules, kinds: frozenset[Redaction]
 ) -> tuple[tuple[str, ...], ColumnRules]:
     def clean(columns: Iterable[str]) -> tuple[str, ...]:

@@ -34,8 +34,8 @@ def text(value: object) -> str:
             items = cast(Mapping[object, object], value).items()
             return text(sorted(f"{key}: {said}" for key, item in items if (said := text(item))))
         value = spell(value)
-    clean = _UNSTORABLE.sub("", value).strip()
-    return "" if _SPREADSHEET_ERROR.fullmatch(clean) else clean
+    clean = (value if value.isprintable() else _UNSTORABLE.sub("", value)).strip()
+    return "" if clean[:1] in "#E" and _SPREADSHEET_ERROR.fullmatch(clean) else clean
 
 
 def spell(value: object) -> str:

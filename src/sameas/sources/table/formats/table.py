@@ -47,6 +47,9 @@ class Table:
     added: frozenset[str] = frozenset()
     """The columns that `with_columns` put in."""
     layout: FileLayout = field(default=FileLayout(), repr=False)
+    _texts: dict[str, list[str]] = field(
+        default_factory=dict[str, list[str]], init=False, repr=False, compare=False
+    )
 
     @classmethod
     def of(cls, columns: Iterable[str], rows: Iterable[Mapping[str, object]]) -> Self:
@@ -88,7 +91,9 @@ class Table:
 
     def texts(self, column: str) -> list[str]:
         """Each cell as trimmed text, the same from every format. A missing value is empty."""
-        return [text(value) for value in self.values(self.column(column))]
+        if (column := self.column(column)) not in self._texts:
+            self._texts[column] = list(map(text, self.values(column)))
+        return self._texts[column].copy()
 
     def with_columns(self, new: Mapping[str, Sequence[str | None]]) -> Self:
         """A copy with these columns appended, or in place of those of the same name."""

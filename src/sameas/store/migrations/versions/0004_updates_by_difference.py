@@ -2,11 +2,14 @@
 
 import json
 
+import msgspec
 from alembic import op
 from sqlalchemy import BigInteger, Column, Connection, Integer, LargeBinary, Text, text
 
 from sameas.core.digests import digest
+from sameas.graph.model import CountedEntity
 from sameas.ledger.lines import parse_entry
+from sameas.store.bodies import entity_body
 from sameas.store.sql import as_json
 
 revision = "0004"
@@ -20,6 +23,7 @@ def upgrade() -> None:
     _index_documents()
     _copy_heads(op.get_bind())
     _store_contributions()
+    _shorten_bodies(op.get_bind())
     _unite_undo_logs()
     _empty_the_cache()
     _start_the_feed()
@@ -94,6 +98,23 @@ def _store_contributions() -> None:
         for column in columns:
             op.drop_index(f"ix_{table}_{column}")
             op.create_index(None, table, [column, then])
+
+
+def _shorten_bodies(tx: Connection) -> None:
+    """The next build needs the old entities, to say what it has changed, but no old members."""
+    op.execute("DELETE FROM members")
+    decode = msgspec.json.Decoder(CountedEntity).decode
+    old = tx.execute(text("SELECT digest, id, body FROM entities"))
+    rows = [
+        {"at": at, "id": id, "body": entity_body(decode(body)).decode()} for at, id, body in old
+    ]
+    op.drop_table("entities")
+    key = Column("digest", _KEY, primary_key=True, autoincrement=False)
+    op.create_table("entities", key, *_texts("id"), Column("key", Text), *_texts("body"))
+    some = text('"key" IS NOT NULL')
+    op.create_index(None, "entities", ["key"], sqlite_where=some, postgresql_where=some)
+    if rows:
+        tx.execute(text("INSERT INTO entities VALUES (:at, :id, NULL, :body)"), rows)
 
 
 def _unite_undo_logs() -> None:

@@ -1,0 +1,56 @@
+"""What a row leaves out of a member or an entity comes back."""
+
+import pytest
+from msgspec.structs import astuple, replace
+
+from sameas.core.evidence import Name
+from sameas.graph.model import CountedEntity, Entity, Member
+from sameas.ledger.entries import Founding, Join, Rule
+from sameas.store.bodies import counted_entity_of, entity_body, entity_of, member_body, member_of
+
+ASH = Name("Ash", "org")
+LOCAL = Name("Ash", "org", "notes/a.md", "acme")
+FOUNDER = Member(ASH, "e1", 1, Founding(ASH, "e1", "org"))
+ALONE = CountedEntity("e1", "Ash", "org", (), (), 1, 1, (), ASH, (("Ash", False, 1),))
+
+
+@pytest.mark.parametrize(
+    "changes",
+    [
+        {},
+        {"pin": None},
+        {"entity_id": "e2"},
+        {"pin": Founding(ASH, "e1", "person")},
+        {"pin": Founding(ASH, "e1", "org", "joint:1")},
+        {"name": LOCAL, "pin": Founding(LOCAL, "e1", "org")},
+        {"name": LOCAL, "pin": Join(LOCAL, ASH, Rule.LOCAL), "covered": Founding(LOCAL, "e3")},
+        {"mentions": 0, "retired_id": "e4", "ignored": True, "judged": True},
+    ],
+    ids=lambda changes: "-".join(changes),
+)
+def test_a_member_comes_back(changes):
+    member = replace(FOUNDER, **changes)
+    assert member_of(member_body(member)) == member
+
+
+@pytest.mark.parametrize(
+    "changes",
+    [
+        {},
+        {"name": "Ash Ltd"},
+        {"type": "person"},
+        {"first_name": LOCAL},
+        {"spellings": ()},
+        {"mentions": 3, "documents": 2, "spellings": (("Ash", False, 2), ("Ash", True, 1))},
+        {"aliases": ("ASH",), "local_names": ("A",), "merged_ids": ("e2",)},
+    ],
+    ids=lambda changes: "-".join(changes),
+)
+def test_an_entity_comes_back(changes):
+    entity = replace(ALONE, **changes)
+    assert counted_entity_of(entity_body(entity)) == entity
+    assert entity_of(entity_body(entity)) == Entity(*astuple(entity)[:-1])
+
+
+def test_a_name_that_is_its_own_entity_is_spelled_once_in_each_row():
+    assert member_body(FOUNDER) == entity_body(ALONE) == b'["e1","Ash","org"]'
