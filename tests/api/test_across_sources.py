@@ -143,6 +143,15 @@ def test_firms_that_something_tells_apart_are_not_joined(project, other, is_aske
 
 
 @pytest.mark.sqlite_file
+def test_identifiers_are_compared_under_unlike_headings_if_they_share_a_value(project):
+    renamed = [
+        {"Company": "Orlund Steelworks", "Tax ID": "GB 555000111"},
+        {"Company": "Ash Ltd", "Tax ID": "GB200300417"},
+    ]
+    assert ids(project, ACCOUNTS, "accounts")[1] == ids(project, renamed, "new")[0]
+
+
+@pytest.mark.sqlite_file
 def test_entities_that_exist_already_are_asked_about_and_never_merged(project, monkeypatch):
     with monkeypatch.context() as release:
         release.setattr("sameas.matching.across.joining.AcrossSources.join", lambda *_: [])

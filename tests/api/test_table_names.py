@@ -24,6 +24,7 @@ CELLS = {
     "mail": ["a@example.org", "b@example.org", "c@example.org", "d@example.org"],
     "number": ["1001", "1002", "1003", "1004"],
     "mrs": ["Mrs", "Mr", "Dr", "Mr"],
+    "suffix": ["Jr", "", "III", ""],
     "empty": ["", "", "", ""],
 }
 
@@ -40,6 +41,7 @@ def table(columns):
         ("last_name=family; first_name=given; email=mail", "Martha Quill"),
         ("Title=mrs; FirstName=given; MiddleName=middle; LastName=family", "Martha J Quill"),
         ("Company=firm; First=given; Last=family; Job Title=goods", "Martha Quill"),
+        ("First=given; Last=family; Suffix=suffix", "Martha Quill Jr"),
         ("Name=family; Vorname=given; Ort=town", "Martha Quill"),
         ("Nom=family; Prénom=given", "Martha Quill"),
         ("Nombre=given; Apellidos=family", "Martha Quill"),

@@ -128,12 +128,11 @@ def test_a_table_names_a_merged_pair_once(store, shown, tmp_path):
 def test_a_card_leads_with_the_row_that_was_scored(tmp_path):
     store = sameas.open(tmp_path / "store.db")
     rows = [{"id": f"r{at}", **row} for at, row in enumerate(firms(8))]
-    store.resolve(rows, source="firms")
-    # Both exist already when an edit makes them alike, so they are asked about.
     rows.append({**rows[0], "id": "z9", "phone": "0113 496 0999"})
     store.resolve(rows, source="firms")
-    rows[1] = {**rows[-1], "id": "r1", "name": rows[1]["name"]}
-    store.resolve(rows, source="firms")
-    question = store.questions(1, floor=1)[0]
+    rows[1] = {**rows[-1], "id": "r1", "name": rows[0]["name"].replace("Ltd", "Trading Ltd")}
+    first, *_, last = store.resolve(rows, source="firms").rows
+    assert first["entity_id"] == last["entity_id"]
+    question = next(asked for asked in store.questions(5, floor=1) if not asked.joined)
     led_by = {card.sentences[0].document for card in cards(store, question)}
     assert led_by == {"firms/#z9", "firms/#r1"}

@@ -42,7 +42,7 @@ def test_a_table_without_duplicates_teaches_no_merges():
 
 def test_a_column_is_worth_what_the_table_shows():
     def weight_of_a_new_phone(rows):
-        table = table_of([*rows, rows[0] | {"phone": "(111) 222-3333"}])
+        table = table_of([*rows, rows[0] | {"phone": "(311) 862-4175"}])
         first, *_, last = table.rows
         (reasons,) = table.matcher().reasons([(first, last)])
         return next(reason.weight for reason in reasons if reason.feature == "phone")

@@ -99,7 +99,8 @@ class Numbers(ValueComparison):
         # A logarithm that also takes what is near or below nought.
         self._logs = np.arcsinh([100 * float(value or 0) for value in self.values])
         held = self._logs[self.codes[self.codes > 0]]
-        self._span = float(np.ptp(np.quantile(held, [0.1, 0.9]))) or 1.0
+        span = np.ptp(np.quantile(held, [0.1, 0.9])) if len(held) else 0
+        self._span = float(span) or 1.0
 
     def _grade(self, pairs: IndexPairs) -> Floats:
         gaps = np.abs(np.subtract(*pairs.through(self._logs))) / self._span
