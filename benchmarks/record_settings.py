@@ -16,9 +16,10 @@ from benchmarks.matching import measure
 CHANGES = {
     "long_names._USUAL_BACKGROUND": (0.2, 0.34),
     "long_names._BACKGROUND_COUNTS": (0.6, 0.9),
-    "rivals._USUALLY_TAKEN": (0.07, 0.3),
+    "rivals._USUALLY_TAKEN": (0.3, 0.5),
     "weights._PRIOR_PAIRS": (10, 100),
     "fitting._FEWEST_RELATIVES": (0.1, 0.4),
+    "model._MOST_FOR_WHAT_IS_SHARED": (1.0, 2.0),
 }
 SHIPPED = "as shipped"
 

@@ -28,7 +28,7 @@ from sameas.matching.records.weights import (
 )
 
 _UNSEEN_THINGS = 20
-_MOST_FOR_WHAT_IS_SHARED = 1.2
+_MOST_FOR_WHAT_IS_SHARED = 1.5
 
 
 class Case(NamedTuple):
@@ -145,10 +145,11 @@ def _count_once(weights: Floats, families: list[list[int]], varying: list[int]) 
 def _let_differences_win(case: Case, telling: list[int]) -> None:
     """The closest relatives share all the rest, so it counts for little where they may be such."""
     objected = np.flatnonzero(min(case.prior, 0) + case.weights[telling].sum(axis=0) < 0)
-    shared = np.maximum(case.weights[:, objected], 0)
-    shared[telling] = 0
-    kept = _MOST_FOR_WHAT_IS_SHARED / np.maximum(shared.sum(axis=0), _MOST_FOR_WHAT_IS_SHARED)
-    case.weights[:, objected] -= shared * (1 - kept)
+    others = case.weights[:, objected]
+    others[telling] = 0
+    shared, excess = np.maximum(others, 0), others.sum(axis=0) - _MOST_FOR_WHAT_IS_SHARED
+    cut = np.maximum(excess, 0) / np.maximum(shared.sum(axis=0), _MOST_FOR_WHAT_IS_SHARED)
+    case.weights[:, objected] -= shared * cut
 
 
 def _strongest(weights: Floats) -> Floats:
