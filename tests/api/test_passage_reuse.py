@@ -114,9 +114,9 @@ def test_ner_reads_little_of_an_edited_document(project, monkeypatch):
 def test_a_small_edit_starts_one_worker_and_a_large_ingest_more(project, monkeypatch):
     asked, run_jobs = [], extraction.run_jobs
 
-    def spy(work, jobs, workers, cluster, worth):
+    def spy(work, jobs, workers, worth):
         asked.append(worth)
-        return run_jobs(work, jobs, workers, cluster, worth)
+        return run_jobs(work, jobs, workers, worth)
 
     monkeypatch.setattr(extraction, "run_jobs", spy)
     texts = {

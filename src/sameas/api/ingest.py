@@ -34,7 +34,6 @@ def ingest(
     timeout: float | None = None,
     schema: str | Path | None = None,
     workers: int | None = None,
-    cluster: str | None = None,
     **options: Unpack[RunOptions],
 ) -> IngestReport:
     """Read a folder or a file, and commit one version. Settings left out stay as they were.
@@ -56,7 +55,6 @@ def ingest(
         ),
         lambda run: own or extractor_for(run.settings, run.schema, timeout),
         workers,
-        cluster,
         [only] if isinstance(only, str | Path) else only,
     )
     toml = None if schema is None else read_schema(schema)

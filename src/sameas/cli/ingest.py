@@ -89,10 +89,6 @@ class FolderOptions(TypedDict, total=False):
     timeout: options.Timeout
     schema: Annotated[Path, typer.Option(metavar="FILE", help="A schema in TOML, to freeze. Kept.")]
     workers: options.Workers
-    cluster: Annotated[
-        str,
-        typer.Option(metavar="ADDRESS", help="A Dask scheduler, whose workers read and extract."),
-    ]
 
 
 @app.add

@@ -58,8 +58,8 @@ def resolve(
         )
     if apply and (dry_run or not everything):
         raise SameasError("--apply writes what --all plans. Give it with --all, and no --dry-run.")
-    if op_id is None and any(map(run.get, ("judge", "policy", "redact", "weights"))):
-        raise SameasError("--judge, --policy, --redact and --weights go with --run.")
+    if op_id is None and any(map(run.get, ("judge", "policy", "redact", "weights", "cluster"))):
+        raise SameasError("--judge, --policy, --redact, --weights and --cluster go with --run.")
     if dry_run and undo is not None:
         raise SameasError("--undo has no plan to print. Leave out --dry-run.")
     mentions = sameas.MentionsTable(

@@ -40,6 +40,10 @@ def _run_options(
     ] = None,
     allow_removals: options.AllowRemovals = False,
     dry_run: options.DryRun = False,
+    cluster: Annotated[
+        str | None,
+        typer.Option(metavar="ADDRESS", help="A Dask scheduler, whose workers extract and match."),
+    ] = None,
     timeout: options.Timeout = None,
     judge: Annotated[
         str | None,
@@ -68,6 +72,7 @@ def _run_options(
         "weights": weights,
         "allow_removals": allow_removals,
         "dry_run": dry_run,
+        "cluster": cluster,
         "judge": EndpointJudge(judge, judge_model, timeout) if judge and judge_model else None,
         "judge_budget": judge_budget,
     }

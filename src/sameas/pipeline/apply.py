@@ -7,6 +7,7 @@ from typing import TypedDict, Unpack
 
 from sqlalchemy import Connection
 
+from sameas.core.cluster import on_cluster
 from sameas.core.errors import SameasError
 from sameas.core.progress import Progress, reporting, step
 from sameas.core.settings import JUDGE_BUDGET, Settings
@@ -45,6 +46,8 @@ class RunOptions(TypedDict, total=False):
     judge_budget: int
     dry_run: bool
     """Report what would happen, but commit nothing, write nothing back and ask no judge."""
+    cluster: str | None
+    """The address of a Dask scheduler, whose workers extract and match."""
     progress: Progress | None
 
 
@@ -59,7 +62,8 @@ def apply(
     if unknown := options.keys() - RunOptions.__optional_keys__:
         raise TypeError(f"got an unexpected keyword argument {min(unknown)!r}")
     # Files take all their time in extraction, which reports its own progress.
-    with reporting(None if source.kind == FILES else options.get("progress")):
+    progress = None if source.kind == FILES else options.get("progress")
+    with reporting(progress), on_cluster(options.get("cluster")):
         if store is None:
             return _apply_in_memory(source, options)
         if not options.get("dry_run") or store.exists():

@@ -1,24 +1,17 @@
 """Array types, and the few operations on ragged rows that the scorer is built from."""
 
-import os
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor
-from typing import Any, TypeVar
+from collections.abc import Callable, Iterable, Iterator
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 from rapidfuzz.process import cpdist
-
-from sameas.core.progress import steps
 
 Ints = NDArray[np.int64]
 Floats = NDArray[np.float32]
 Flags = NDArray[np.bool_]
 Texts = NDArray[np.object_]
 Column = NDArray[Any]
-T = TypeVar("T")
-
-_MOST_THREADS = 4
 
 
 def ints(values: Iterable[int]) -> Ints:
@@ -63,17 +56,6 @@ def as_pairs(left: Ints, right: Ints) -> Iterator[tuple[int, int]]:
 
 def batches(items: Ints, size: int) -> Iterator[Ints]:
     return (items[start : start + size] for start in range(0, len(items), size))
-
-
-def in_threads(work: Callable[[Ints], T], parts: Sequence[Ints], share: float = 0) -> list[T]:
-    """NumPy and RapidFuzz let go of the interpreter, so large batches run side by side.
-
-    `share` is what the work counts for in the run's progress.
-    """
-    if len(parts) < 2:
-        return [work(part) for part in parts]
-    with ThreadPoolExecutor(min(os.cpu_count() or 1, _MOST_THREADS)) as threads:
-        return list(steps(threads.map(work, parts), len(parts), share))
 
 
 def compare(scorer: Callable[..., float], left: Texts, right: Texts) -> Floats:

@@ -2,15 +2,17 @@
 
 import numpy as np
 
+from sameas.core.partitions import map_partitions
 from sameas.matching.names.arrays import (
     Column,
     Floats,
     Ints,
     as_pairs,
     batches,
+    distinct,
     flags,
-    in_threads,
     logistic,
+    places,
 )
 from sameas.matching.names.certainty import clash, least_chance
 from sameas.matching.names.features import Pairs
@@ -65,7 +67,7 @@ class FormComparison:
         left, right, _ = self.distinct(rows[at], partners[at, place].astype(np.int64))
         return left, right
 
-    def compare(self, left: Ints, right: Ints, share: float = 0) -> Column:
+    def compare(self, left: Ints, right: Ints) -> Column:
         """Each pair's `chance`, `agreement` and `clash`. A veto leaves no plausible chance."""
         left, right, which = self.distinct(left, right)
         compared = np.zeros(len(left), _COMPARED)
@@ -74,10 +76,8 @@ class FormComparison:
             for one, other in ((left[batch], right[batch]), (right[batch], left[batch])):
                 at, place = np.nonzero(self._partners[one] == other[:, None])
                 compared[batch[at]] = self._compared[one[at], place]
-        unknown = list(batches(np.flatnonzero(compared["chance"] == 0), _MEASURED_AT_ONCE))
-        measured = in_threads(lambda at: self._measure(left[at], right[at]), unknown, share)
-        for at, results in zip(unknown, measured, strict=True):
-            compared[at] = results
+        for at in batches(np.flatnonzero(compared["chance"] == 0), _MEASURED_AT_ONCE):
+            compared[at] = self._measure(left[at], right[at])
         return compared[which]
 
     def _measure(self, left: Ints, right: Ints) -> Column:
@@ -94,13 +94,24 @@ class FormComparison:
         return np.rec.fromarrays([chances, pairs.agreement, clashes], dtype=_COMPARED)
 
     def choose_partners(self, rows: Ints, left: Ints, right: Ints) -> None:
-        """For the forms in `rows`, from all pairs of one of those and a candidate for it."""
-        compared = self.compare(left, right, share=0.4)
-        chances = compared["chance"]
-        plausible = np.flatnonzero(chances >= PLAUSIBLE)
-        best = plausible[np.lexsort((right[plausible], -chances[plausible], left[plausible]))]
+        """For the forms in `rows`, from the ordered pairs of one of those and a candidate."""
+        width = len(self.forms)
+        pairs = distinct(np.minimum(left, right) * width + np.maximum(left, right))
+        found = map_partitions(self._plausible, [*batches(pairs, _MEASURED_AT_ONCE)], share=0.4)
+        self.searched[rows] = True
+        if not found:
+            return
+        pairs, compared = map(np.concatenate, zip(*found, strict=True))
+        pairs = np.append(pairs, pairs % width * width + pairs // width)
+        asked = places(pairs, left * width + right) >= 0
+        (left, right), compared = np.divmod(pairs[asked], width), np.tile(compared, 2)[asked]
+        best = np.lexsort((right, -compared["chance"], left))
         rank = np.arange(len(best)) - np.searchsorted(left[best], left[best])
         best, rank = best[rank < PARTNERS], rank[rank < PARTNERS]
         self._partners[left[best], rank] = right[best]
         self._compared[left[best], rank] = compared[best]
-        self.searched[rows] = True
+
+    def _plausible(self, pairs: Ints) -> tuple[Ints, Column]:
+        compared = self.compare(*np.divmod(pairs, len(self.forms)))
+        kept = compared["chance"] >= PLAUSIBLE
+        return pairs[kept], compared[kept]

@@ -1,16 +1,26 @@
 """The learned matcher for names: from names to forms, through both forests, and back."""
 
 from collections.abc import Collection, Iterator, Sequence
-from math import ceil, log
+from functools import partial
+from math import log
 
 import numpy as np
 
 from sameas.core.evidence import Name
-from sameas.core.progress import steps
+from sameas.core.partitions import map_partitions
 from sameas.ledger.entries import Reason
 from sameas.matching.keys import key
 from sameas.matching.matcher import Match
-from sameas.matching.names.arrays import Column, Ints, batches, distinct, ints, logistic
+from sameas.matching.names.arrays import (
+    Column,
+    Flags,
+    Floats,
+    Ints,
+    batches,
+    distinct,
+    ints,
+    logistic,
+)
 from sameas.matching.names.candidates import find_candidates
 from sameas.matching.names.certainty import DOUBTFUL, LEAST_ALONE, LEAST_SURE, are_sure
 from sameas.matching.names.cohesion import Cohesion
@@ -22,10 +32,12 @@ from sameas.matching.names.index import NameIndex
 from sameas.matching.names.parts import take_apart
 from sameas.matching.names.rivals import rival_columns
 from sameas.matching.names.romanisation import differ_as_by_an_umlaut
+from sameas.matching.names.trees import Forest
 from sameas.matching.names.vetoes import caution, veto
 from sameas.matching.names.weights import Model
 from sameas.matching.usage import Topic, Usage
 
+_WEIGHED_AT_ONCE = 16_384
 _ONE_FORM = 0.99
 """Names of one form leave the features nothing to weigh, so this is set and not learned."""
 _ONE_FORM_REASONS = (
@@ -65,17 +77,10 @@ class NameMatcher:
         self._search(np.concatenate(plausible))
         rows = self._forms.rows_of(ids)
         left, right = self._comparison.plausible_pairs(rows, self._least)
-        scores, sure = np.zeros(len(left), np.float32), np.zeros(len(left), np.bool_)
-        for at in steps(batches(np.arange(len(left)), BATCH), ceil(len(left) / BATCH), 0.3):
-            columns = rival_columns(self._comparison, left[at], right[at])
-            scores[at] = logistic(self._with_rivals(columns))
-            likely = scores[at] >= LEAST_SURE
-            columns, at = {name: column[likely] for name, column in columns.items()}, at[likely]
-            if len(at):
-                alone = self._comparison.pairs(left[at], right[at]).columns
-                sure[at] = are_sure(alone | columns, scores[at])
-        kept = scores >= DOUBTFUL
-        left, right, scores, sure = left[kept], right[kept], scores[kept], sure[kept]
+        parts = [(left[at], right[at]) for at in batches(np.arange(len(left)), _WEIGHED_AT_ONCE)]
+        weigh = partial(_weighed, self._comparison, self._model.rivals)
+        weighed = map_partitions(weigh, parts, share=0.3) or [weigh((left, right))]
+        left, right, scores, sure = map(np.concatenate, zip(*weighed, strict=True))
         self._sure = self._forms.ids[left[sure]], self._forms.ids[right[sure]]
 
         def spokesman(row: int) -> Name:
@@ -163,18 +168,34 @@ class NameMatcher:
     def _log_odds(self, left: Ints, right: Ints) -> Column:
         log_odds = np.zeros(len(left))
         for at in batches(np.arange(len(left)), BATCH):
-            log_odds[at] = self._with_rivals(rival_columns(self._comparison, left[at], right[at]))
+            columns = rival_columns(self._comparison, left[at], right[at])
+            log_odds[at] = _with_rivals(self._model.rivals, columns)
         return log_odds
-
-    def _with_rivals(self, columns: Columns) -> Column:
-        agreement = np.maximum(columns["documents agree"], 1e-9)
-        return np.maximum(self._model.rivals.log_odds(columns), np.log(agreement / (1 - agreement)))
 
     def _share_only_a_noun(self, left: Name, right: Name) -> bool:
         forms = (self._forms.descriptions[self._forms.row[name]] for name in (left, right))
         return bool(self._usage.of(Topic.COMMON_NOUN, forms)) and (
             take_apart(left.spelling, left.type).core == take_apart(right.spelling, right.type).core
         )
+
+
+def _weighed(
+    comparison: FormComparison, rivals: Forest, pairs: tuple[Ints, Ints]
+) -> tuple[Ints, Ints, Floats, Flags]:
+    """The pairs that are doubtful or better beside their rivals, their scores, and the sure."""
+    left, right = pairs
+    columns = rival_columns(comparison, left, right)
+    scores, sure = logistic(_with_rivals(rivals, columns)), np.zeros(len(left), np.bool_)
+    if len(at := np.flatnonzero(scores >= LEAST_SURE)):
+        alone = comparison.pairs(left[at], right[at]).columns
+        sure[at] = are_sure(alone | {name: it[at] for name, it in columns.items()}, scores[at])
+    kept = scores >= DOUBTFUL
+    return left[kept], right[kept], scores[kept], sure[kept]
+
+
+def _with_rivals(rivals: Forest, columns: Columns) -> Column:
+    agreement = np.maximum(columns["documents agree"], 1e-9)
+    return np.maximum(rivals.log_odds(columns), np.log(agreement / (1 - agreement)))
 
 
 def _within_form(bearers: Sequence[Name], wanted: Collection[Name]) -> Iterator[Match]:

@@ -48,7 +48,6 @@ class EvidenceMaker:
     recipe: Recipe
     workers: int | None
     progress: Progress | None
-    cluster: str | None = None
     errors: dict[str, SameasError] = field(default_factory=dict[str, SameasError])
     """What went wrong, by key."""
     extracted: int = 0
@@ -111,7 +110,7 @@ class EvidenceMaker:
             return Input(self._content(document, origin), fingerprint, readings, structure)
 
         loaders = ((key, partial(load, *jobs[key])) for key in queue)
-        outcomes = run_jobs(work, loaders, workers, self.cluster, worth)
+        outcomes = run_jobs(work, loaders, workers, worth)
         with self.store.writing_often() as writing, closing(outcomes):
             for key, outcome in outcomes:
                 if asker and isinstance(outcome, Evidence):

@@ -80,7 +80,6 @@ class FolderSource(Source[IngestReport]):
         rules: Callable[[FileRules], FileRules],
         extractor: Callable[[RunContext], Extractor],
         workers: int | None,
-        cluster: str | None,
         only: Iterable[str | Path] | None = None,
     ) -> None:
         """`rules` gives the source's new file rules from its old ones.
@@ -93,7 +92,7 @@ class FolderSource(Source[IngestReport]):
             )
         self._path, self._root = path, root_of(path)
         self._rules, self._extractor = rules, extractor
-        self._workers, self._cluster = workers, cluster
+        self._workers = workers
         self._changed = None if only is None else relative_paths(self._root, only)
 
     def prepare(self, run: RunContext) -> None:
@@ -119,7 +118,7 @@ class FolderSource(Source[IngestReport]):
 
         plan = IngestPlan(recipe, self._stored, source, screening, run.purged, is_current)
         self._plan = plan
-        maker = EvidenceMaker(store, recipe, self._workers, run.progress, self._cluster)
+        maker = EvidenceMaker(store, recipe, self._workers, run.progress)
         if not run.allow_removals:
             plan.guard_removals(store, extracted=False, is_whole=parts is None)
         new = (each for id, each in plan.read.items() if each[0] != self._stored.get(id))

@@ -5,6 +5,7 @@ from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
 from contextlib import closing
 from typing import Protocol
 
+from sameas.core.cluster import current_cluster
 from sameas.core.errors import SameasError, Unreadable
 from sameas.sources.files.processes import Processes
 from sameas.sources.files.work import READING_SECONDS, Input, Outcome, Raw, Work
@@ -29,16 +30,13 @@ class Pool(Protocol):
 
 
 def run_jobs(
-    work: Work,
-    jobs: Iterable[Job],
-    workers: int | None,
-    cluster: str | None = None,
-    worth: int | None = None,
+    work: Work, jobs: Iterable[Job], workers: int | None, worth: int | None = None
 ) -> Generator[tuple[str, Outcome]]:
     """Yield each job's outcome as it finishes. With 0 workers, work in this process.
 
     Without a number, there is one for each core, up to as many as the jobs are `worth`.
     """
+    cluster = current_cluster()
     if workers == 0 and cluster is None:
         for key, load in jobs:
             given = _loaded(load)
@@ -48,9 +46,9 @@ def run_jobs(
     if cluster is None:
         pool = _ThisMachine(work, workers, worth)
     else:
-        from sameas.sources.files.cluster import Cluster
+        from sameas.sources.files.cluster import ClusterPool
 
-        pool = Cluster(cluster, work)
+        pool = ClusterPool(cluster, work)
     with closing(pool):
         yield from _in_pool(pool, jobs)
 
