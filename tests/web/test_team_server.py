@@ -1,12 +1,14 @@
 """`serve --host` and `tokens`, as commands, with a real MCP client and a real browser."""
 
 import asyncio
+import os
 import shutil
 import signal
 import stat
 import subprocess
 import sys
 import threading
+import time
 from functools import partial
 from http.server import HTTPServer, SimpleHTTPRequestHandler
 from types import SimpleNamespace
@@ -81,13 +83,38 @@ def server(tmp_path_factory):
     with subprocess.Popen(command, cwd=folder, text=True, **pipes) as process:
         try:
             url = next(line for line in process.stdout if "Review at" in line).split()[2]
-            yield SimpleNamespace(url=url, store=store, ida=ida, rex=rex)
+            yield SimpleNamespace(url=url, store=store, ida=ida, rex=rex, pid=process.pid)
         finally:
             process.send_signal(signal.SIGINT)
         # Reading ends only when every worker has gone, and so closed its end of the pipe.
         output = url + process.stdout.read()
     assert process.returncode == 0
     assert not any(word in output for word in (ida, rex, "token=", "/reconcile/", "Traceback"))
+
+
+@pytest.mark.slow
+def test_a_worker_that_dies_is_replaced(server):
+    import httpx2
+    import psutil
+
+    def workers():
+        children = psutil.Process(server.pid).children()
+        lines = ((child.pid, child.as_dict(["cmdline"])["cmdline"] or ()) for child in children)
+        return {pid for pid, words in lines if "--multiprocessing-fork" in words}
+
+    [first] = workers()
+    psutil.Process(first).kill()
+    psutil.Process(first).wait(60)
+    deadline = time.monotonic() + 60
+    while not workers() and time.monotonic() < deadline:
+        time.sleep(0.1)
+    os.kill(server.pid, signal.SIGSTOP)  # So that only the new worker can answer.
+    try:
+        headers = {"Authorization": f"Bearer {server.rex}"}
+        reply = httpx2.get(f"{server.url}api/stores", headers=headers, trust_env=False, timeout=60)
+    finally:
+        os.kill(server.pid, signal.SIGCONT)
+    assert reply.status_code == 200
 
 
 @pytest.mark.slow

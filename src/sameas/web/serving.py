@@ -9,8 +9,9 @@ import socket
 import threading
 from collections.abc import Callable, Generator, Mapping
 from contextlib import contextmanager, suppress
-from multiprocessing.connection import Connection
+from multiprocessing.connection import Connection, wait
 from pathlib import Path
+from queue import Queue
 
 import uvicorn
 
@@ -27,6 +28,7 @@ log = logging.getLogger(__name__)
 _THIS_MACHINE = ("127.0.0.1", "localhost")
 _IDLE_SECONDS = 65
 """Longer than a proxy keeps an idle connection, so that it never uses one that is closing."""
+_SECONDS_TO_RESTART = 1
 
 
 def serve(
@@ -118,27 +120,44 @@ def _server(stores: Mapping[str, Store], gate: Gate) -> uvicorn.Server:
 def _other_workers(
     count: int, locations: Mapping[str, str], gate: Gate, listener: socket.socket
 ) -> Generator[None]:
-    """Python answers on one core in each process. These end when their pipe to this one closes."""
+    """Python answers on one core in each process. A thread keeps each of the others running."""
     context = multiprocessing.get_context("spawn")
-    pipes = [context.Pipe() for _ in range(count)]
-    workers = [
-        context.Process(target=_work, args=(end, locations, gate, listener)) for _, end in pipes
-    ]
+    stopped, stop = context.Pipe(duplex=False)  # Closing `stop` wakes every thread.
+    started: Queue[bool] = Queue()
+
+    def keep_running() -> None:
+        is_first = True
+        while True:
+            ours, theirs = context.Pipe()
+            worker = context.Process(target=_work, args=(theirs, locations, gate, listener))
+            with ours:  # A worker ends when its pipe to this process closes.
+                is_ready = False
+                with suppress(EOFError, OSError):
+                    with theirs:
+                        worker.start()
+                    is_ready = ours in wait([ours, stopped]) and bool(ours.recv())
+                if is_first:
+                    started.put(is_ready)
+                if is_ready:
+                    wait([ours, stopped])
+            if worker.pid:
+                worker.join()
+            if (is_first and not is_ready) or stopped.poll(_SECONDS_TO_RESTART):
+                return
+            log.warning("A worker ended with status %s. Starting another.", worker.exitcode)
+            is_first = False
+
+    keepers = [threading.Thread(target=keep_running) for _ in range(count)]
     try:
-        for worker, (_, theirs) in zip(workers, pipes, strict=True):
-            worker.start()
-            theirs.close()
-        for ours, _ in pipes:
-            try:
-                ours.recv()
-            except EOFError:
-                raise SameasError("A worker did not start. Try --workers 1.") from None
+        for keeper in keepers:
+            keeper.start()
+        if not all(started.get() for _ in keepers):
+            raise SameasError("A worker did not start. Try --workers 1.")
         yield
     finally:
-        for ours, _ in pipes:
-            ours.close()
-        for worker in filter(lambda each: each.pid, workers):
-            worker.join()
+        stop.close()
+        for keeper in filter(threading.Thread.is_alive, keepers):
+            keeper.join()
 
 
 def _work(
