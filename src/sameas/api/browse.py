@@ -1,18 +1,41 @@
-"""What the entity page needs beside `show`: what is mentioned nearby, sources and types."""
+"""What the entity page reads: an entity's outline, and one page of each list in full."""
 
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 from sameas.api.review import cards
-from sameas.api.show import Sighting, sightings
+from sameas.api.show import EntityView, ShownRelation, Sighting, as_relations, sightings, view
 from sameas.core.errors import Stale
-from sameas.graph.model import Mentions, Ref
+from sameas.graph.model import Edge, Mentions, Ref
 from sameas.pipeline.corpus import schema_in
+from sameas.pipeline.find import find_entity
 from sameas.pipeline.run import current
+from sameas.pipeline.visible import Visible
 from sameas.store.database import Database
-from sameas.store.graph import MENTIONS, REDIRECTS, entities_by_id
+from sameas.store.graph import BARE_EDGES, MENTIONS, REDIRECTS, edges_by_triple, entities_by_id
 
 _MOST_DOCUMENTS = 30
+
+
+def outline(store: Database, entity: str) -> tuple[EntityView, list[Edge]]:
+    """An entity less its relations, and its edges less their sentences, best attested first."""
+    with current(store) as tx:
+        found = find_entity(tx, entity)
+        edges = [e for end in ("source", "target") for e in BARE_EDGES.where(tx, end, [found.id])]
+        edges.sort(key=lambda edge: (-edge.documents, len(edge.premises), edge.type, edge.triple))
+        return view(found, Visible(tx), [], sentences=0), edges
+
+
+def in_full(store: Database, edges: Sequence[Edge]) -> list[ShownRelation]:
+    """Those of an outline's edges that still stand, with their names, sentences and premises."""
+    with current(store) as tx:
+        found = edges_by_triple(tx, (edge.triple for edge in edges))
+        return as_relations(tx, [found[edge.triple] for edge in edges if edge.triple in found])
+
+
+def refs_of(store: Database, ids: Iterable[str]) -> dict[str, Ref]:
+    with current(store) as tx:
+        return {id: entity.ref for id, entity in entities_by_id(tx, ids).items()}
 
 
 def neighbourhood(store: Database, id: str, limit: int = 12) -> list[Ref]:

@@ -73,11 +73,14 @@ def show(
     """An entity, by id or by name, with up to `sentences` of its mentions in context."""
     with current(store) as tx:
         seen = Visible(tx, filter)
-        return view(tx, find_entity(tx, entity, seen), sentences, seen)
+        found = find_entity(tx, entity, seen)
+        return view(found, seen, relations_of(tx, found.id, seen), sentences)
 
 
-def view(tx: Connection, entity: Entity, sentences: int, seen: Visible | None = None) -> EntityView:
-    seen = seen or Visible(tx)
+def view(
+    entity: Entity, seen: Visible, relations: list[ShownRelation], sentences: int
+) -> EntityView:
+    tx = seen.tx
     mentions = seen.mentions([entity.id])
     return EntityView(
         entity.id,
@@ -87,7 +90,7 @@ def view(tx: Connection, entity: Entity, sentences: int, seen: Visible | None = 
         entity.mentions,
         sorted({found.document for found in mentions}),
         _names(tx, entity) if seen.is_whole else _names_in(mentions),
-        relations_of(tx, entity.id, seen),
+        relations,
         sightings(tx, mentions, sentences),
     )
 

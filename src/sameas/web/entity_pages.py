@@ -1,16 +1,19 @@
 """The pages that list entities, show one, and show a document with its names marked."""
 
+from collections import Counter
 from functools import partial
+from typing import Any
 
 from fastapi import FastAPI, Request
 
-from sameas.api.browse import neighbourhood, sources_of, types_in
+from sameas.api.browse import in_full, neighbourhood, outline, refs_of, sources_of, types_in
 from sameas.api.entities import FoundEntity
 from sameas.api.show import EntityView
+from sameas.graph.model import Edge
 from sameas.library import Store
 from sameas.web.marked_text import first_named, parts_of
 from sameas.web.paging import fetch_page, page_of
-from sameas.web.picture import Branch, branches
+from sameas.web.picture import branches
 from sameas.web.rendering import render
 
 _ROWS, _IN_A_SECTION = 50, 15
@@ -23,8 +26,12 @@ def add_entity_pages(app: FastAPI, store: Store) -> None:
         found = store.entities(text, limit=limit, offset=offset)
         return found.entities, found.total
 
-    def around(view: EntityView) -> list[Branch]:
-        return branches(view, neighbourhood(store, view.id))
+    def picture(request: Request, id: str, edges: list[Edge], parent: str = "") -> dict[str, Any]:
+        """One page of an entity's neighbours, less the `parent` that it was reached from."""
+        nearby = (entity.id for entity in neighbourhood(store, id))
+        found = [branch for branch in branches(id, edges, nearby) if branch.id != parent]
+        page = page_of(request, found, _AROUND_OTHERS if parent else _AROUND_CENTRE)
+        return {"branches": page, "neighbours": refs_of(store, (each.id for each in page.items))}
 
     @app.get("/entities")
     def entities(request: Request, q: str = "") -> str:
@@ -33,9 +40,10 @@ def add_entity_pages(app: FastAPI, store: Store) -> None:
 
     @app.get("/entities/{id}")
     def entity(request: Request, id: str, relation: str = "") -> str:
-        view = store.show(id, sentences=0)
+        view, edges = outline(store, id)
         spellings = _spellings(view)
-        relations = [found for found in view.relations if relation in ("", found.type)]
+        chosen = [edge for edge in edges if relation in ("", edge.type)]
+        page = page_of(request, chosen or edges, _IN_A_SECTION, "relations")
         documents = page_of(request, view.documents, _IN_A_SECTION, "documents")
         return render(
             request,
@@ -43,19 +51,20 @@ def add_entity_pages(app: FastAPI, store: Store) -> None:
             entity=view,
             names=page_of(request, spellings, _IN_A_SECTION, "names"),
             has_several_names=sum(mentions > 0 for _, mentions, _ in spellings) > 1,
-            relations=page_of(request, relations or view.relations, _IN_A_SECTION, "relations"),
-            relation_type=relation if relations else "",
+            edges=page,
+            relations=in_full(store, page.items),
+            relation_types=Counter(edge.type for edge in edges),
+            relation_type=relation if chosen else "",
             documents=documents,
             sources=sources_of(store, view.id, documents.items),
-            branches=page_of(request, around(view), _AROUND_CENTRE),
             types=types_in(store),
+            **picture(request, view.id, edges),
         )
 
     @app.get("/entities/{id}/branches")
     def more_branches(request: Request, id: str, parent: str = "") -> str:
-        found = [b for b in around(store.show(id, sentences=0)) if b.entity.id != parent]
-        size = _AROUND_OTHERS if parent else _AROUND_CENTRE
-        return render(request, "branches", branches=page_of(request, found, size))
+        view, edges = outline(store, id)
+        return render(request, "branches", **picture(request, view.id, edges, parent))
 
     @app.get("/entities/{id}/candidates")
     def candidates(request: Request, id: str, q: str) -> str:

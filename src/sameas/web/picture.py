@@ -1,30 +1,30 @@
 """The neighbours that the picture of an entity shows. The browser lays them out."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable
 from typing import Literal, NamedTuple
 
-from sameas.api.show import EntityView
-from sameas.graph.model import Ref
+from sameas.graph.model import Edge
 
 
 class Branch(NamedTuple):
-    entity: Ref
+    id: str
+    """The neighbour's."""
     kind: Literal["stated", "inferred", "nearby"]
     outward: list[str]
     """The types of the edges that lead to it."""
     inward: list[str]
 
 
-def branches(view: EntityView, nearby: Sequence[Ref]) -> list[Branch]:
-    """One for each neighbour: the best attested first, and last those only mentioned nearby."""
-    found: dict[Ref, Branch] = {}
-    for relation in view.relations:
-        is_outward = relation.source.id == view.id
-        other = relation.target if is_outward else relation.source
-        kind = "inferred" if relation.inferred else "stated"
+def branches(centre: str, edges: Iterable[Edge], nearby: Iterable[str]) -> list[Branch]:
+    """One for each neighbour, in the order of the edges, and last those only mentioned nearby."""
+    found: dict[str, Branch] = {}
+    for edge in edges:
+        is_outward = edge.source == centre
+        other = edge.target if is_outward else edge.source
+        kind = "inferred" if edge.inferred else "stated"
         branch = found.setdefault(other, Branch(other, kind, [], []))
         if branch.kind == kind:
-            (branch.outward if is_outward else branch.inward).append(relation.type)
+            (branch.outward if is_outward else branch.inward).append(edge.type)
     for other in nearby:
         found.setdefault(other, Branch(other, "nearby", [], []))
     return list(found.values())
