@@ -139,6 +139,47 @@ def infer_again(
     return [edge for edge in old if edge.inferred], new
 
 
+def infer_at(
+    ids: Set[str],
+    declared: Declarations,
+    stated: Callable[[Literal["source", "target"], Set[str], str], Set[Triple]],
+    rejected_at: Callable[[Set[str]], Set[Triple]],
+) -> list[Edge]:
+    """What `infer` gives at these entities, from only the asserted edges that it rests on.
+
+    `stated` gives the asserted edges of a type that have their source, or target, among some ids.
+    """
+    mirrors, gathered = _mirrors(declared), set[Triple]()
+
+    def step(type: str, starts: Set[str], *, forward: bool) -> set[Triple]:
+        here = Triple("here", type, "") if forward else Triple("", type, "here")
+        found = {
+            triple
+            for way in _with_mirrors([here], mirrors)
+            for triple in stated("source" if way.source else "target", starts, way.type)
+        }
+        gathered.update(found)
+        return found
+
+    def reach(type: str, starts: Set[str], *, forward: bool) -> set[str]:
+        reached, new = set(starts), starts
+        for _ in range(LONGEST_CHAIN):
+            steps = step(type, new, forward=forward) if new else ()
+            new = {end for triple in steps for end in (triple.source, triple.target)} - reached
+            reached |= new
+        return reached
+
+    for type in mirrors:
+        step(type, ids, forward=True)
+    for type in declared.transitive:
+        # Whether a chain reaches an entity depends on the other chains from its start.
+        reach(type, reach(type, ids, forward=False), forward=True)
+    asserted = [Edge(triple.source, triple.type, triple.target, ()) for triple in gathered]
+    rejected = rejected_at({end for edge in asserted for end in (edge.source, edge.target)})
+    inferred = infer(asserted, declared, rejected)
+    return [edge for edge in inferred if edge.source in ids or edge.target in ids]
+
+
 def _with_mirrors(triples: Iterable[Triple], mirrors: Mapping[str, list[str]]) -> Set[Triple]:
     known = dict.fromkeys(triples, Premises())
     _reflect(known, mirrors)

@@ -28,6 +28,12 @@ def documents_that_may_state(tx: Connection, triples: Iterable[Triple]) -> set[s
     return found
 
 
+def rejected_among(tx: Connection, declared: Declarations, ids: Iterable[str]) -> set[Triple]:
+    """The rejected edges of these entities, in the graph as it is stored."""
+    of, judged = rejected_at(tx, (), declared), MEMBERS.where(tx, "judged_in", map(row_key, ids))
+    return {triple for id in {member.entity_id for member in judged} for triple in of(id)}
+
+
 def rejected_at(
     tx: Connection, rebuilt: Collection[Member], declared: Declarations
 ) -> Callable[[str], set[Triple]]:

@@ -4,7 +4,8 @@ Readers get entities, mentions and edges only from here, so nothing of another d
 """
 
 from collections import Counter, defaultdict
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence, Set
+from functools import partial
 from typing import NamedTuple
 
 import msgspec
@@ -16,9 +17,12 @@ from sameas.core.errors import SameasError
 from sameas.core.evidence import Name
 from sameas.core.filter import Filter
 from sameas.core.scope import source_of
+from sameas.graph.completion import Declarations, infer_at
 from sameas.graph.model import Edge, Entity, Mentions, Triple
+from sameas.pipeline.corpus import schema_in
+from sameas.pipeline.rejections import rejected_among
 from sameas.store.documents import load_heads
-from sameas.store.graph import MENTIONS, edges_at, edges_by_triple, entities_by_id
+from sameas.store.graph import MENTIONS, edges_at, edges_by_triple, edges_of_type, entities_by_id
 from sameas.text.filtering import Conditions
 
 
@@ -83,23 +87,34 @@ class Visible:
         }
 
     def edges_at(self, ids: Collection[str]) -> list[Edge]:
-        """Those that start or end at these entities, with only the visible evidence."""
-        return self._edges(edges_at(self.tx, ids))
+        """Those that start or end at these entities, with only the visible evidence.
+
+        A stored inference may rest on a hidden document though a visible chain gives it too, so
+        under a filter the edges are inferred again.
+        """
+        edges = self._stated(edges_at(self.tx, ids))
+        if self.is_whole:
+            return edges
+        declared = Declarations.of(schema_in(self.tx))
+        rejected = partial(rejected_among, self.tx, declared)
+        return [*edges, *infer_at(set(ids), declared, self._stated_at, rejected)]
 
     def edges_by_triple(self, triples: Iterable[Triple]) -> dict[Triple, Edge]:
-        edges = self._edges([*edges_by_triple(self.tx, triples).values()])
+        """Under a filter, only those that a visible document states."""
+        edges = self._stated([*edges_by_triple(self.tx, triples).values()])
         return {edge.triple: edge for edge in edges}
 
-    def _edges(self, edges: list[Edge]) -> list[Edge]:
-        """An inferred edge stays only if all its premises do."""
-        if self.is_whole or not edges:
+    def _stated_at(self, end: str, ids: Set[str], type: str) -> set[Triple]:
+        edges = edges_of_type(type).where(self.tx, end, ids)
+        return {edge.triple for edge in self._stated(edges)}
+
+    def _stated(self, edges: list[Edge]) -> list[Edge]:
+        if self.is_whole:
             return edges
-        premises = self.edges_by_triple({premise for edge in edges for premise in edge.premises})
         shown = self.documents(cited.document for edge in edges for cited in edge.evidence)
         kept: list[Edge] = []
         for edge in edges:
-            evidence = tuple(cited for cited in edge.evidence if cited.document in shown)
-            if evidence or (edge.inferred and all(each in premises for each in edge.premises)):
+            if evidence := tuple(cited for cited in edge.evidence if cited.document in shown):
                 documents = len({cited.document for cited in evidence})
                 kept.append(replace(edge, evidence=evidence, documents=documents))
         return kept

@@ -264,6 +264,10 @@ def edges_at(tx: Connection, ids: Collection[str]) -> list[Edge]:
     return [*EDGES.where(tx, "source", ids), *EDGES.where(tx, "target", ids)]
 
 
+def edges_of_type(type: str) -> Shelf[Edge]:
+    return _EdgesWithEvidence(tables.edges, _decode_edge, tables.edges.c.type == row_key(type))
+
+
 def edges_by_triple(tx: Connection, triples: Iterable[Triple]) -> dict[Triple, Edge]:
     return {edge.triple: edge for edge in EDGES.where(tx, "digest", map(row_key, triples))}
 
