@@ -10,6 +10,7 @@ from sameas.api import (
     entities,
     explain,
     export,
+    filter_spelling,
     history,
     ingest,
     ledger_files,
@@ -74,6 +75,7 @@ class Store(Database):
     verify = verify.verify
 
     search = search.search
+    suggest_filter = filter_spelling.suggest_filter
     neighbours = walks.neighbours
     path = walks.path
 

@@ -62,6 +62,14 @@ def test_a_mapped_suffix_is_kept_keyed_and_verified(project):
     assert_verified(project)
 
 
+def test_faulty_front_matter_is_named_until_it_is_mended(project):
+    project.write(a="---\ntags: [a\nteam: core\n---\n[Ash]", b="---\ntitle: A: b\n---\n[Elm]")
+    for _ in range(2):  # The second run extracts nothing.
+        named = project.ingest().unread_front_matter
+        assert named == {"docs/a.md": "it is not valid YAML at line 3"}
+    assert project.ingest(a="---\ntags: [a]\nteam: core\n---\n[Ash]").unread_front_matter == {}
+
+
 def test_a_guessed_encoding_is_named_until_one_is_given(project):
     put(project, {"a.txt": POLISH.encode("cp1250"), "b.txt": "[Zoë]"})
     for _ in range(2):  # The second run extracts nothing.
@@ -92,7 +100,7 @@ def test_a_wrong_rule_is_refused(project, options, message):
 def test_the_report_shows_a_skipped_runbook_among_many_images(project):
     put(project, {f"images/{n}.{suffix}": "x" for n in range(30) for suffix in ("png", "svg")})
     put(project, {"a.md.erb": POLISH.encode("cp1250"), "runbook.rtf": "x", "tmp/b.md": "x"})
-    put(project, {"c.rst.j2": "x"})
+    put(project, {"c.rst.j2": "x", "d.md": "---\nteam:core\n---\nx"})
     ingest = ("ingest", "docs", "--extractor", "rules", "--workers", "0")
     options = ("--exclude", "tmp/", "--read-as", ".md.erb=markdown")
     lines = command(*ingest, *options, cwd=project.root).stdout.splitlines()
@@ -103,6 +111,8 @@ def test_the_report_shows_a_skipped_runbook_among_many_images(project):
         "  docs/tmp/: matched by --exclude",
         "  docs/a.md.erb: cp1250",
         "  --exclude tmp/",
+        "Front matter that gave no fields, so --where cannot find it (1 file)",
+        "  docs/d.md: it has no lines of the form `key: value`",
     } <= set(lines)
     report = json.loads(command(*ingest, "--encoding", "cp1250", "--json", cwd=project.root).stdout)
     assert (report["skipped"], report["left_out"], report["guessed_encodings"]) == (63, 1, {})

@@ -1,6 +1,7 @@
 """A filter chooses documents, and nothing of the others comes out."""
 
 import json
+import random
 
 import pytest
 
@@ -11,13 +12,16 @@ from tests.support import Marked, command
 MAIL = """From: "Roe, Ida" <ida@example.com>
 To: Tom Pike <tom@example.com>, ops@example.com
 Subject: Outage
+Cc: "tom@example.com" <eve@example.net>
+Message-ID: <a1@example.com>
 Date: Tue, 5 Mar 2024 10:00:00 +0000
 
 [Acme] is down.
 """
 FILES = {
     "adr/one.md": "---\ntags: [db, Cache]\nteam: core\ndate: 3 May 2021\n---\n[Acme] stores.",
-    "adr/old/two.md": "---\ntags:\n - dbx\n - Sales, EMEA\nteam: web\n---\n[Acme] serves. "
+    "adr/old/two.md": "---\nfor: Acme, Inc.\ntags:\n - dbx\n - Sales, EMEA\nteam: web\n---\n"
+    + "[Acme] serves. "
     + "It is long. " * 150,
     "2023-07-01-three.md": "[Acme] sails.",
     "four.eml": MAIL,
@@ -33,6 +37,7 @@ def shelf(tmp_path_factory):
     store = sameas.open(root / "sameas.db")
     store.ingest(root / "docs", extractor=Marked(), workers=0)
     fields = {"team": "core", "tags": ["Sales", 'CN="a",OU=b'], "level": 3, "draft": False}
+    fields |= {"for": "Acme", "by": ["Big Corp", "Pike, Tom <tom@example.com>"]}
     five = {"id": "five", "text": "Acme pays.", "metadata": fields | {"owner": None}}
     store.add(five | {"entities": [{"name": "Acme"}]}, source="crm")
     return root
@@ -52,7 +57,10 @@ def short(ids):
         ({"where": {"tags": "Sales, EMEA"}}, "two"),
         ({"where": {"tags": "Sales"}}, "five"),
         ({"where": {"tags": 'cn="a",ou=b', "level": "3", "draft": "false"}}, "five"),
-        ({"where": {"from": "ida@example.com"}}, "four"),
+        ({"where": {"for": "Acme"}}, "five"),
+        ({"where": {"for": "Acme, Inc."}}, "two"),
+        ({"where": {"by": "Pike, Tom"}}, "five"),
+        ({"where": {"from": "ida@example.com", "message-id": "a1@example.com"}}, "four"),
         ({"where": {"from": "Roe, Ida", "to": "ops@example.com", "subject": "outage"}}, "four"),
         ({"source": "crm"}, "five"),
         ({"source": ["crm", "docs"], "path": "*.eml"}, "four"),
@@ -77,10 +85,20 @@ def test_which_documents_pass(shelf, options, expected):
 
 @pytest.mark.parametrize(
     "options",
-    [{"source": []}, {"path": []}, {"where": {"team": []}}, {"where": {"absent": "core"}}],
+    [
+        {"source": []},
+        {"path": []},
+        {"where": {"team": []}},
+        {"where": {"absent": "core"}},
+        {"where": {"for": "Inc."}},
+        {"where": {"tags": "db, cache"}},
+        {"where": {"by": ["Pike", "Big"]}},
+        {"where": {"from": "Roe"}},
+        {"where": {"cc": "tom@example.com"}},
+    ],
     ids=str,
 )
-def test_an_empty_choice_lets_nothing_pass(shelf, options):
+def test_an_empty_choice_or_a_part_of_a_value_lets_nothing_pass(shelf, options):
     store = sameas.open(shelf / "sameas.db")
     assert store.lookup("Acme", filter=Filter(**options)) is None
     assert store.search("Acme", filter=Filter(**options)).passages == []
@@ -108,6 +126,31 @@ def test_the_commands_take_filters(shelf):
     shown = json.loads(command("show", "Acme", *options, "--json", cwd=shelf).stdout)
     assert shown["documents"] == ["docs/adr/one.md"]
     assert "KEY=VALUE" in command("neighbours", "Acme", "--where", "team", cwd=shelf).stderr
+
+
+@pytest.mark.parametrize(
+    ("given", "meant"),
+    [
+        (Filter({"taem": "web"}), Filter({"team": "web"})),
+        (Filter({"tag": "db"}, "dcos"), Filter({"tags": "db"}, "docs")),
+        (Filter({"Team": "web"}), None),
+        (Filter({"team": "wbe"}), None),
+        (Filter({"team": "web"}, "crm"), None),
+        (Filter(source="wiki"), None),
+        # Only a document that the other conditions hide has this key, or is in this source.
+        (Filter({"team": "web", "levle": "3"}), None),
+        (Filter({"team": "web"}, "crn"), None),
+    ],
+    ids=str,
+)
+def test_a_misspelt_key_or_source_gets_a_suggestion(shelf, given, meant):
+    assert sameas.open(shelf / "sameas.db").suggest_filter(given) == meant
+
+
+@pytest.mark.parametrize("name", ["search", "show"])
+def test_the_commands_give_the_suggestion(shelf, name):
+    done = command(name, "Acme", "--where", "taem=web", "--source", "dcos", "--json", cwd=shelf)
+    assert "Did you mean --source docs --where team=web?" in done.stderr
 
 
 OPEN = Filter(where={"audience": "all"})
@@ -169,6 +212,24 @@ def test_nothing_of_a_hidden_document_comes_out(project):
     for id in "s1", "s2", "s3":
         store.retract(f"facts/{id}")
     assert list(answers(store, OPEN)) == beside_secrets
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_edges_are_inferred_from_the_visible_documents_alone(project, monkeypatch, seed):
+    monkeypatch.setattr("sameas.graph.completion.MOST_CHAINS", 3)
+    store, chance = project.store, random.Random(seed)
+    names = ["Kite", "Lark", "Wren", "Swift", "Dove", "Heron", "Owl", "Crow"]
+    types = "PART_OF", "PART_OF", "PART_OF", "MARRIED_TO", "CHILD_OF", "PARENT_OF"
+    pairs = (chance.sample(names, 2) for _ in range(28))
+    edges = [(one, chance.choice(types), other) for one, other in pairs]
+    store.add(stated("names", "all", "2020", "Birds.", names=names))
+    store.add(stated(f"p{n}", "all", "2020", "So.", e) for n, e in enumerate(edges[:16]))
+    rejected = next(r for name in names for r in store.show(name).relations if r.premises[1:])
+    store.reject(rejected.source.id, rejected.type, rejected.target.id)
+    alone = [store.show(name).relations for name in names]
+    store.add(stated("secret", "board", "2020", "So.", *edges[16:]))
+    assert [store.show(name).relations for name in names] != alone
+    assert [store.show(name, filter=OPEN).relations for name in names] == alone
 
 
 def test_a_name_that_a_person_gave_is_shown(project):

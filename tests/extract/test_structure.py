@@ -164,6 +164,7 @@ def test_a_record_affects_what_its_decision_names(text, affected):
         ("title: Ledger\nowners: ['Ash, Inc.']", {("Ash, Inc.", "Ledger")}),
         ("title: Raise a ticket with Ledger\nowner: quay", set()),
         ("title: Ledger\nowner: TBD", set()),
+        ("title: Ledger\nowners: Acme, Inc., Bo", {("Acme, Inc.", "Ledger"), ("Bo", "Ledger")}),
         ("title: Ledger\nowner: ida@example.org\nauthor: Ida Roe", set()),
     ],
 )

@@ -41,6 +41,14 @@ def test_an_assistant_reads_the_graph(store):
     assert [hop["target"]["name"] for hop in hops] == ["Kafka", "ZooKeeper"]
 
 
+@pytest.mark.parametrize(
+    "tool", [{"tool": "search", "query": "coffee"}, {"tool": "show", "entity": "Kafka"}]
+)
+def test_an_assistant_is_told_of_a_misspelt_filter(store, tool):
+    refusal = call(build_server(store), **tool, filter={"source": "dcos"})
+    assert 'Did you mean {"source":"docs"}?' in refusal.content[0].text
+
+
 def test_an_assistant_finds_entities_and_reads_documents_under_a_filter(store):
     def read(tool, **arguments):
         return call(build_server(store), tool, **arguments).structured_content

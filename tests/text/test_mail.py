@@ -28,6 +28,19 @@ def mail(text="Hello.", **files):
     return message
 
 
+def test_the_headers_that_people_filter_by_are_metadata():
+    headers = {
+        "subject": "Outage, day two",
+        "bcc": "ops@example.com",
+        "reply-to": "Ida <ida@",  # The parser of addresses fails on this.
+        "message-id": "<[a1]@example.com>",
+        "in-reply-to": "<a0@example.com>",
+    }
+    lines = "".join(f"{name.title()}: {value}\n" for name, value in headers.items())
+    data = f"{lines}List-Id: Operations\n <ops.example.com>\nReceived: by relay\n\nHi".encode()
+    assert read(data, "eml").metadata == headers | {"list-id": "ops.example.com"}
+
+
 def docx(text):
     document, file = Document(), BytesIO()
     document.add_paragraph(text)

@@ -59,19 +59,66 @@ def test_any_bytes_give_storable_text_or_a_reason(data, kind):
         (
             "---\r\ntitle: Plan\r\nv: 1.10\r\ntags: [a, b]\r\n"
             "by:\r\n  name: Ida\r\n---\r\n\r\n*Hi*  \r\n",
-            Content("Hi", "Plan", {"title": "Plan", "v": "1.10", "tags": "a, b", "by.name": "Ida"}),
+            Content(
+                "Hi",
+                "Plan",
+                {"title": "Plan", "v": "1.10", "tags": "a, b", "by.name": "Ida"},
+                lists=("tags",),
+            ),
         ),
         ('+++\ntitle = "Plan"\n+++\nHi', Content("Hi", "Plan", {"title": "Plan"})),
         ("\n---\nby: Ida\n...\nHi", Content("Hi", "", {"by": "Ida"})),
         ("---\n---\n# Plan\n", Content("# Plan", "Plan")),
-        ("---\na: &a [x, y]\nb: [*a, *a]\n---\nHi", Content("Hi", "", {"a": "x, y"})),
+        ("---\na: &a [x, y]\nb: [*a, *a]\n---\nHi", Content("Hi", "", {"a": "x, y"}, lists=("a",))),
         ("---\n\nJust a *rule*.\n\n---\nHi", Content("Just a rule.\n\nHi")),
-        ("---\na: [\n---\nHi", Content("---\na: [\n---\nHi")),
     ],
-    ids=["yaml", "toml", "late", "empty", "aliases", "rule", "broken"],
+    ids=["yaml", "toml", "late", "empty", "aliases", "rule"],
 )
 def test_front_matter(source, expected):
     assert read(source.encode(), "markdown") == expected
+
+
+@pytest.mark.parametrize(
+    ("typed", "clean"),
+    [
+        ("title: Outage: day two", 'title: "Outage: day two"'),
+        ("title: [WIP] Zoë's plan\nowner: @ida", 'title: "[WIP] Zoë\'s plan"\nowner: "@ida"'),
+        ('title: "Kite" goes live', """title: '"Kite" goes live'"""),
+        ("title: `kite` 100%\nby:\n - @ida", 'title: "`kite` 100%"\nby: ["@ida"]'),
+        ("title:\tPlan\t\nby:\n\tname: Ida\n\tis: a: b",
+         "title: Plan\nby: {name: Ida, is: 'a: b'}"),
+        ("tags:\n\t- a\n\t-\tb", "tags: [a, b]"),
+        ("title: a: b\nmore: |\n  c: d: e\nx: [1,\n 2]",
+         "title: 'a: b'\nmore: 'c: d: e'\nx: [1, 2]"),
+        ("by: Ida\nby: Ida", "by: Ida"),
+    ],
+)  # fmt: skip
+def test_common_slips_in_front_matter_give_what_the_clean_file_does(typed, clean):
+    one, other = (
+        read(f"---\n{fields}\nteam: core\n---\nHi".encode(), "markdown")
+        for fields in (typed, clean)
+    )
+    assert one == other
+    assert one.metadata["team"] == "core"
+
+
+@pytest.mark.parametrize("kind", ["markdown", "mdx", "asciidoc"])
+@pytest.mark.parametrize(
+    ("source", "fault"),
+    [
+        ("---\ntags: [a, b\nteam: secret\n---", "not valid YAML at line 3"),
+        ("---\n# Ours\n\nteam: secret\n  by: Ida\n- a\n---", "not valid YAML at line 5"),
+        ("---\nteam:secret\n---", "no lines of the form"),
+        ("---\nteam: secret\nteam: all\n---", "line 3 gives a key a second value"),
+        ("---\nteam: secret\n--", "not closed"),
+        ("+++\nby = 1\nteam = secret\n+++", "not valid TOML at line 3"),
+    ],
+)
+def test_faulty_front_matter_says_why_and_stays_in_the_text(kind, source, fault):
+    content = read(f"{source}\n\nHi".encode(), kind)
+    assert (content.metadata, "secret" in content.text) == ({}, True)
+    assert fault in content.unread_front_matter
+    assert "secret" not in content.unread_front_matter
 
 
 @pytest.mark.parametrize(
@@ -139,7 +186,8 @@ def test_mail_with_alternatives_and_a_forward():
     assert read(bytes(mail), "eml") == Content(
         "# Plan\n\nThe real words.\n\nEarlier words.",
         "Plan",
-        {"from": "Ida <ida@example.org>"},
+        {"from": "Ida <ida@example.org>", "subject": "Plan"},
+        lists=("from",),
     )
 
 

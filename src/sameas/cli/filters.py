@@ -1,10 +1,15 @@
 """The options that choose which documents a command sees."""
 
+import shlex
+from collections.abc import Generator
+from contextlib import contextmanager
 from typing import Annotated, Any
 
 import typer
 
-from sameas.cli.command import Group
+from sameas.cli.command import Group, Store
+from sameas.cli.output import one_line
+from sameas.core.errors import NotFound
 from sameas.core.filter import Filter, where_of
 
 
@@ -30,3 +35,24 @@ def _filter(
 
 
 Filters = Annotated[Filter, Group(_filter)]
+
+
+def spelling_hint(store: Store, filter: Filter) -> str:
+    """The options to give instead, if a misspelt key or source lets no document pass."""
+    if not (meant := store.suggest_filter(filter)):
+        return ""
+    words = ["--source", str(meant.source)] if meant.source != filter.source else []
+    for key in sorted(meant.where.keys() - filter.where.keys()):
+        words += (word for value in meant.where[key] for word in ("--where", f"{key}={value}"))
+    return f"No document passes the filter. Did you mean {one_line(shlex.join(words))}?"
+
+
+@contextmanager
+def blaming_a_misspelt(store: Store, filter: Filter) -> Generator[None]:
+    """An entity that is not found may only be hidden by a slip in the filter."""
+    try:
+        yield
+    except NotFound:
+        if hint := spelling_hint(store, filter):
+            raise NotFound(hint) from None
+        raise

@@ -197,6 +197,9 @@ def print_files(result: "IngestReport") -> None:
     section("Left out", _summed_up(p for p in skipped if p.reason in REASONS))
     section("Skipped", _summed_up(p for p in skipped if p.reason not in REASONS))
     section("Attachments that were not read", _summed_up(result.unread_attachments))
+    faults = [f"{id}: {why}" for id, why in sorted(result.unread_front_matter.items())]
+    files = counted(len(faults), "file")
+    section(f"Front matter that gave no fields, so --where cannot find it ({files})", faults)
     section("Encodings that were guessed (--encoding names another)", guesses)
     section(
         "Text that is not English gave no names (--model multilingual reads it)",

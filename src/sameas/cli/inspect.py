@@ -8,7 +8,7 @@ import typer
 from msgspec.structs import asdict
 
 from sameas.cli.command import Commands, Report, Store
-from sameas.cli.filters import Filters
+from sameas.cli.filters import Filters, blaming_a_misspelt
 from sameas.cli.options import Entity
 from sameas.cli.output import aligned, counted, one_line, say, section
 from sameas.core.evidence import NO_NAME
@@ -64,7 +64,8 @@ def show(
     sentences: Annotated[int, typer.Option(ge=0, help="How many mentions to quote.")] = 10,
 ) -> Report:
     """An entity's names, relations, and sentences with their documents."""
-    view = store.show(entity, sentences=sentences, filter=filter)
+    with blaming_a_misspelt(store, filter):
+        view = store.show(entity, sentences=sentences, filter=filter)
     yield view
     say(f"{view.name or NO_NAME}  ({view.type or 'untyped'}, {view.id})", bold=True)
     say(f"{counted(view.mentions, 'mention')} in {counted(len(view.documents), 'document')}")

@@ -9,10 +9,10 @@ import typer
 
 from sameas.cli import options
 from sameas.cli.command import Commands, Report, Store
-from sameas.cli.filters import Filters
+from sameas.cli.filters import Filters, blaming_a_misspelt, spelling_hint
 from sameas.cli.inspect import quoted, with_grounds
 from sameas.cli.options import Entity
-from sameas.cli.output import counted, one_line, print_json, progress_bar, say, section
+from sameas.cli.output import counted, one_line, plain, print_json, progress_bar, say, section
 from sameas.core.errors import SameasError
 from sameas.core.filter import Filter
 
@@ -54,19 +54,22 @@ def search(
 
     if (query is None) == (queries is None):
         raise SameasError('Give either a query, as in `sameas search "…"`, or --queries FILE.')
+    hint = None
     for text in read_queries(queries) if queries else [query or ""]:
         with progress_bar("Embedding") as progress:
             found = store.search(
                 text, limit=limit, dense=dense, rerank=rerank, filter=filter, progress=progress
             )
+        if not found.passages and hint is None and (hint := spelling_hint(store, filter)):
+            typer.echo(plain(hint), err=True)
         if json or queries:
             print_json(found)
         elif found.passages:
             _print_results(found)
-        elif filter != Filter():
-            say("No passage matches in the documents that pass the filter. Try without it.")
-        else:
+        elif filter == Filter():
             say("No passage matches. Try other words, or --dense to match by meaning.")
+        elif not hint:
+            say("No passage matches in the documents that pass the filter. Try without it.")
 
 
 def _print_results(results: "Results") -> None:
@@ -91,7 +94,10 @@ def neighbours(
     shared_sentences: _Shared = False,
 ) -> Report:
     """The entities around one, with the edges that lead to them and their sentences."""
-    found = store.neighbours(entity, depth=depth, shared_sentences=shared_sentences, filter=filter)
+    with blaming_a_misspelt(store, filter):
+        found = store.neighbours(
+            entity, depth=depth, shared_sentences=shared_sentences, filter=filter
+        )
     yield found
     say(found.entity, bold=True)
     if not found.neighbours and shared_sentences:
@@ -108,7 +114,8 @@ def path(
     store: Store, start: Entity, end: Entity, filter: Filters, shared_sentences: _Shared = False
 ) -> Report:
     """A shortest chain of edges between two entities, with the sentences that state them."""
-    route = store.path(start, end, shared_sentences=shared_sentences, filter=filter)
+    with blaming_a_misspelt(store, filter):
+        route = store.path(start, end, shared_sentences=shared_sentences, filter=filter)
     yield route
     if not route.connected:
         links = "edges or shared sentences" if shared_sentences else "edges"

@@ -72,6 +72,10 @@ class Content(Struct, frozen=True, omit_defaults=True):
     hyperlinks: tuple[Hyperlink, ...] = ()
     guessed_encoding: str = ""
     """Set if the file is not Unicode, and neither it nor the user named its encoding."""
+    lists: tuple[str, ...] = ()
+    """The keys of the metadata whose values are lists. A comma in any other is only a comma."""
+    unread_front_matter: str = ""
+    """Why its front matter gave no metadata, if it is faulty."""
 
 
 class ColumnRules(Struct, frozen=True, omit_defaults=True):

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterable, Iterator
-from email.utils import getaddresses
 
 TOP = 1_500
 """Fields that are written in the text stand within so many characters of its start."""
@@ -11,7 +10,7 @@ _FIELD_LINE = re.compile(
     r"^[-*|> \t]*+([^\W\d][\w -]{0,30}?)[ \t]*+[:|][ \t]*+([^\n|]++)", re.MULTILINE
 )
 _SHORT_SECTION = re.compile(r"^#{1,6}[ \t]++([\w .-]{1,30}+):?\n++(?!#)(.++)", re.MULTILINE)
-_ITEM = re.compile(r'(?:^|,)\s*+(?:"((?:[^"]|"")*+)"\s*+(?=,|$)|([^,]*+))')
+_ITEM = re.compile(r'(?:^|,)\s*+(?:"((?:[^"]|"")*+)"\s*+(?=,|$)|((?:"[^"]*+"|[^,])*+))')
 
 
 def field_lines(text: str) -> Iterator[tuple[str, str]]:
@@ -30,26 +29,12 @@ def words_of_key(key: str) -> list[str]:
     return re.findall(r"[^\W\d_]+", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", key).lower())
 
 
-def as_item(text: str) -> str:
-    """A list is stored with commas, so an item that has one is quoted, as in CSV."""
-    is_plain = "," not in text or _has_mailbox(text)
-    return text if is_plain else '"' + text.replace('"', '""') + '"'
-
-
 def join_items(items: Iterable[str]) -> str:
-    return ", ".join(filter(None, items))
+    """A list is stored with commas, so an item that has a comma or a quote is quoted, as in CSV."""
+    quoted = ('"' + i.replace('"', '""') + '"' if "," in i or '"' in i else i for i in items)
+    return ", ".join(filter(None, quoted))
 
 
 def split_items(value: str) -> list[str]:
+    """It also reads a mail's list of recipients, in which a name with a comma is quoted."""
     return [quoted.replace('""', '"') or plain.strip() for quoted, plain in _ITEM.findall(value)]
-
-
-def items_of(value: str) -> list[str]:
-    """The items of a list. A mailbox gives its name and its address."""
-    if _has_mailbox(value):
-        return [part for mailbox in getaddresses([value]) for part in mailbox if part]
-    return split_items(value)
-
-
-def _has_mailbox(text: str) -> bool:
-    return "@" in text and "<" in text

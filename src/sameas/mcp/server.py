@@ -14,7 +14,8 @@ from mcp.server.stdio import stdio_server
 from mcp.server.streamable_http_manager import StreamableHTTPSessionManager
 from starlette.types import Receive, Scope, Send
 
-from sameas.core.errors import SameasError
+from sameas.core.errors import NotFound, SameasError
+from sameas.core.filter import Filter
 from sameas.library import Store
 from sameas.operations.catalogue import FOR_ASSISTANTS
 from sameas.operations.json_schema import inlined_schema
@@ -41,7 +42,14 @@ def build_server(store: Store, by: str | None = None, *, may_write: bool = True)
             cause = "This token may only read" if name in _OPERATIONS else "There is no such tool"
             raise SameasError(f"{cause}. The tools are: {', '.join(offered)}.")
         operation = _OPERATIONS[name]
-        result = operation.call(store, operation.parse(given), by)
+        arguments = operation.parse(given)
+        try:
+            result = operation.call(store, arguments, by)
+        except NotFound:
+            _refuse_if_misspelt(store, arguments.get("filter"))
+            raise
+        if result.get("total") == 0 or result == {"entity": None}:
+            _refuse_if_misspelt(store, arguments.get("filter"))
         return _shortened(_with_rest_counted(result), result.get("page", {}).get("limit"))
 
     async def list_tools(*_: object) -> types.ListToolsResult:
@@ -96,6 +104,13 @@ def _tool(name: str) -> types.Tool:
         input_schema=inlined_schema(operation.arguments),
         annotations=_ASKS if operation.writes else _READS,
     )
+
+
+def _refuse_if_misspelt(store: Store, filter: Filter | None) -> None:
+    """An assistant chooses its own filters, so it may be told of a slip in one."""
+    if filter and (meant := store.suggest_filter(filter)):
+        as_json = msgspec.json.encode(meant).decode()
+        raise SameasError(f"No document passes the filter. Did you mean {as_json}?")
 
 
 def _refusal(message: str) -> types.CallToolResult:

@@ -13,7 +13,7 @@ from itertools import product
 from msgspec import Struct
 
 from sameas.core.evidence import Evidence
-from sameas.core.fields import fields_at_top, items_of, words_of_key
+from sameas.core.fields import fields_at_top, split_items, words_of_key
 from sameas.core.scope import source_of
 from sameas.graph.model import Graph
 from sameas.matching.keys import key
@@ -113,7 +113,7 @@ def _meant(id: str, value: str) -> tuple[str, ...]:
         for folder in (posixpath.dirname(id), source_of(id)):
             yield _path(posixpath.normpath(f"{folder}/{item.partition('#')[0]}"))
 
-    items = filter(None, (value.strip(), *items_of(value)))
+    items = filter(None, (value.strip(), *split_items(value)))
     return tuple(sorted({term for item in items for term in readings(item)}))
 
 

@@ -189,16 +189,15 @@ def take_saved_ahead(tx: Connection) -> list[str]:
 
 def _has_notice(evidence: Evidence) -> bool:
     content = evidence.content
-    return bool(
-        content.guessed_encoding or content.metadata.get(UNREAD) or evidence.unread_language
-    )
+    unread = content.metadata.get(UNREAD) or content.unread_front_matter or evidence.unread_language
+    return bool(content.guessed_encoding or unread)
 
 
 def _head(evidence: Evidence) -> str | None:
     content = evidence.content
     if len(content.text) <= TOP:
         return None
-    top = Content(content.text[:TOP], content.title, content.metadata)
+    top = Content(content.text[:TOP], content.title, content.metadata, lists=content.lists)
     return as_json(Evidence(top, record=evidence.record))
 
 

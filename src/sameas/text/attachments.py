@@ -7,6 +7,7 @@ from io import BytesIO
 from zipfile import ZipFile
 
 from sameas.core.evidence import Content
+from sameas.core.fields import join_items
 from sameas.text import reading
 from sameas.text.limits import MAX_CHARACTERS, MAX_UNPACKED_BYTES, MB, enforce
 
@@ -43,7 +44,7 @@ class Attachments:
         self._unread.append(f"{name}\t{reason}")
 
     def metadata(self) -> dict[str, str]:
-        return {"attachments": ", ".join(self.names), UNREAD: "\n".join(self._unread)}
+        return {"attachments": join_items(self.names), UNREAD: "\n".join(self._unread)}
 
 
 def unread_in(content: Content) -> Iterator[tuple[str, str]]:

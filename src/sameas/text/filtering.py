@@ -9,10 +9,13 @@ from itertools import accumulate
 from sameas.core.dates import document_date, is_within, parse_date
 from sameas.core.errors import SameasError
 from sameas.core.evidence import Evidence
-from sameas.core.fields import items_of
+from sameas.core.fields import split_items
 from sameas.core.filter import Filter
 from sameas.core.scope import key_of, source_of
 from sameas.text import gitignore
+
+# A name with an "@" could pass for somebody else's address, so it is not a name to match.
+_MAILBOX = re.compile(r"(?:(?P<name>[^<>@]*+)|[^<>]*+)<(?P<address>[^\s<>@]++@[^\s<>]++)>")
 
 
 class Conditions:
@@ -47,11 +50,18 @@ class Conditions:
 
 
 def _values(head: Evidence, key: str) -> Iterable[str]:
-    """A field as a whole, and each of its items. A mail's subject is stored as its title."""
-    values = [value for name, value in head.metadata.items() if _plain(name) == key]
-    if key in ("title", "subject") and not values:
+    """A field as a whole, or each item of a list. A mailbox gives its name and address too."""
+    values = [
+        item
+        for name, value in head.metadata.items()
+        if _plain(name) == key
+        for item in (split_items(value) if name in head.content.lists else [value])
+    ]
+    if key == "title" and not values:
         return [_plain(head.content.title)]
-    return (_plain(part) for value in values for part in (value, *items_of(value)))
+    for mailbox in filter(None, [*map(_MAILBOX.fullmatch, values)]):
+        values += (mailbox["name"] or "").strip().strip('"'), mailbox["address"]
+    return map(_plain, filter(None, values))
 
 
 def _entries(path: str) -> list[str]:

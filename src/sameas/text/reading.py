@@ -51,4 +51,6 @@ def read(data: bytes, kind: str, encoding: str = "") -> Content:
     title = storable(content.title).strip() or (heading[1] if heading else "")
     fields = {storable(name): storable(value).strip() for name, value in content.metadata.items()}
     metadata = {name: value for name, value in fields.items() if value}
-    return replace(content, text=text, title=" ".join(title.split()), metadata=metadata)
+    lists = tuple(name for name in map(storable, content.lists) if name in metadata)
+    title = " ".join(title.split())
+    return replace(content, text=text, title=title, metadata=metadata, lists=lists)

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 from sameas.core.evidence import UNTYPED, Mention
 from sameas.core.fields import split_items
+from sameas.extract.english import ENGLISH
 from sameas.extract.structure.draft import Draft
 from sameas.matching.keys import key
 
@@ -52,7 +53,12 @@ def add_owners(draft: Draft, own: int | None) -> None:
 
 
 def _owners(value: str) -> Iterator[tuple[str, str]]:
+    items: list[str] = []
     for item in split_items(value):
+        if items and item.rstrip(".").lower() in ENGLISH.legal_forms:  # As in "Acme, Inc."
+            item = f"{items.pop()}, {item}"
+        items.append(item)
+    for item in items:
         found = _REFERENCE.fullmatch(item[:_LONGEST_REFERENCE])
         if not found or _NOBODY.fullmatch(name := found["name"]) or len(name.split()) > _MOST_WORDS:
             continue

@@ -3,7 +3,7 @@
 from collections.abc import Collection
 
 from sameas.core.evidence import UNTYPED, Content, Evidence, Mention, Relation, Span
-from sameas.core.fields import as_item, join_items
+from sameas.core.fields import join_items
 from sameas.core.settings import Redaction
 from sameas.extract.grounding import closest, locate
 from sameas.extract.links import propose_links
@@ -38,6 +38,7 @@ def evidence_of(facts: Facts, kinds: Collection[Redaction]) -> Evidence:
     """It is not yet redacted, but for the types of relations."""
     fields = sorted((facts.metadata or {}).items())
     metadata = {storable(k): storable(_as_text(v)) for k, v in fields if v is not None}
+    lists = tuple(storable(key) for key, value in fields if isinstance(value, list))
     relations = [
         GivenRelation(_tidy(r.source), _relation_type(r.type, kinds), _tidy(r.target))
         for r in facts.relations or ()
@@ -59,7 +60,7 @@ def evidence_of(facts: Facts, kinds: Collection[Redaction]) -> Evidence:
     index = {place: at for at, place in enumerate(places)}
     mentions = tuple(Mention(page.named[p], types[page.named[p]], p.start, p.end) for p in places)
     return Evidence(
-        Content(page.text, _tidy(facts.title or ""), metadata),
+        Content(page.text, _tidy(facts.title or ""), metadata, lists=lists),
         tuple(page.sentences),
         group_passages(page.text, page.sentences),
         mentions,
@@ -82,5 +83,5 @@ def _relation_type(words: str, kinds: Collection[Redaction]) -> str:
 def _as_text(value: MetadataValue) -> str:
     """As the same value is stored from front matter."""
     if isinstance(value, list):
-        return join_items(map(as_item, value))
+        return join_items(value)
     return str(value).lower() if isinstance(value, bool) else str(value)

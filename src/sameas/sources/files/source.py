@@ -69,6 +69,8 @@ class IngestReport(Struct, frozen=True):
     file_rules: FileRules
     unread_languages: dict[str, str]
     """By document, the language of passages that the English model passed over."""
+    unread_front_matter: dict[str, str]
+    """By document, why its front matter gave no metadata."""
 
 
 class FolderSource(Source[IngestReport]):
@@ -180,6 +182,9 @@ class FolderSource(Source[IngestReport]):
             unread_attachments=tuple(sorted(Problem(id, "skipped", why) for id, why in unread)),
             file_rules=source.file_rules,
             unread_languages={id: e.unread_language for id, e in noted if e.unread_language},
+            unread_front_matter={
+                id: why for id, e in noted if (why := e.content.unread_front_matter)
+            },
         )
 
 

@@ -24,7 +24,9 @@ from sameas.text.screening import IMAGE, kind_of, why_unsupported
 MAX_ATTACHED_DEPTH = 5
 """Of mails that are attached as files, each of which must be decoded and parsed again."""
 
-_HEADERS = ("from", "to", "cc", "date")
+_LISTS = ("from", "to", "cc", "bcc", "reply-to", "keywords")
+_HEADERS = (*_LISTS, "sender", "date", "subject", "message-id", "in-reply-to", "list-id")
+_LIST_ID = re.compile(r".*<([^<>]++)>", re.DOTALL)
 _GARBLED = re.compile("[\x80-\x9f\udc80-\udcff\ufffd]")
 _CORRUPT = "corrupt; ask for it to be sent again"
 _ENCRYPTED = {"multipart/encrypted", "application/pkcs7-mime", "application/x-pkcs7-mime"}
@@ -51,10 +53,12 @@ class _Part(EmailMessage):
 def read(data: bytes, encoding: str = "") -> Content:
     message, attachments = _parse(data), Attachments()
     content = _MailReader(attachments, encoding).mail(message)
-    metadata = {
-        name: _header(message, name, encoding) for name in _HEADERS
-    } | attachments.metadata()
-    return replace(content, title=_header(message, "subject", encoding), metadata=metadata)
+    metadata = {name: _header(message, name, encoding) for name in _HEADERS}
+    if described := _LIST_ID.fullmatch(metadata["list-id"]):
+        metadata["list-id"] = described[1]
+    metadata |= attachments.metadata()
+    lists = (*_LISTS, "attachments")
+    return replace(content, title=metadata["subject"], metadata=metadata, lists=lists)
 
 
 def _parse(data: bytes) -> EmailMessage:
@@ -65,10 +69,10 @@ def _parse(data: bytes) -> EmailMessage:
 
 def _header(message: EmailMessage, name: str, encoding: str) -> str:
     """The parser garbles bare bytes that are not UTF-8, and words in a misnamed character set."""
-    text = str(message.get(name, ""))
+    raw = next((value for key, value in message.raw_items() if key.lower() == name), "")
+    text = _header_text(name, raw)
     if not _GARBLED.search(text):
         return text
-    raw = next(value for key, value in message.raw_items() if key.lower() == name)
     usual = next(filter(None, message.get_charsets()), "")
     data = b" ".join(raw.encode("ascii", "surrogateescape").split())
     with suppress(Unreadable, HeaderParseError):
@@ -79,6 +83,14 @@ def _header(message: EmailMessage, name: str, encoding: str) -> str:
             for word, charset in decode_header(data.decode())
         )
     return text
+
+
+def _header_text(name: str, raw: str) -> str:
+    """The parser cuts an odd Message-ID short, and fails on some addresses. Those stay as is."""
+    if name != "message-id":
+        with suppress(Exception):
+            return str(policy.default.header_fetch_parse(name, raw))
+    return str(policy.default.header_fetch_parse("comments", raw))
 
 
 class _MailReader:

@@ -10,6 +10,7 @@ from msgspec.structs import replace
 
 from sameas.core.errors import Unreadable
 from sameas.core.evidence import Content
+from sameas.core.fields import join_items
 from sameas.text.readers import css, html, markup
 from sameas.text.readers.office import Element, parse, unpack
 
@@ -35,8 +36,11 @@ def read(data: bytes, encoding: str = "") -> Content:
             raise Unreadable("encrypted with DRM; get a copy without it")
         sheets = {name: _struck(book, name) for name in book.namelist() if name.endswith(".css")}
         content = markup.joined(_chapter(book, chapter, sheets) for chapter in chapters)
-    metadata = {name: ", ".join(_values(package, tag)) for name, tag in _METADATA.items()}
-    return replace(content, title=next(_values(package, "title"), ""), metadata=metadata)
+    values = {name: [*_values(package, tag)] for name, tag in _METADATA.items()}
+    lists = tuple(name for name, its in values.items() if len(its) > 1)
+    metadata = {n: join_items(its) if n in lists else "".join(its) for n, its in values.items()}
+    title = next(_values(package, "title"), "")
+    return replace(content, title=title, metadata=metadata, lists=lists)
 
 
 def _struck(book: ZipFile, sheet: str) -> set[css.Selector]:

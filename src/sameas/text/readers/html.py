@@ -67,7 +67,7 @@ def from_source(source: str, linked: Collection[Selector] = ()) -> Content:
     mains = [main for main in page.iter("main") if next(main.iterancestors("main"), None) is None]
     struck = _struck(page, linked)
     text = markup.paragraphs(_render(main, struck) for main in mains) or _render(page, struck)
-    return replace(links.resolved(text), title=title, metadata=metadata)
+    return replace(links.resolved(text), title=title, metadata=metadata, lists=("keywords",))
 
 
 def from_fragment(source: str) -> str:

@@ -13,7 +13,6 @@ from markdown_it.rules_inline import StateInline
 from markdown_it.token import Token
 from mdit_py_plugins.admon import admon_plugin
 from mdit_py_plugins.footnote import footnote_plugin
-from msgspec.structs import replace
 
 from sameas.core.errors import Unreadable
 from sameas.core.evidence import Content
@@ -58,9 +57,9 @@ class _Renderer(RendererHTML):
 
 
 def from_source(source: str) -> Content:
-    metadata, unparsed, body = front_matter.split(re.sub(r"\r\n?", "\n", source))
-    content = links.resolved(unparsed + html.from_fragment(_parser().render(body)))
-    return replace(content, title=metadata.get("title", ""), metadata=metadata)
+    page = front_matter.split(re.sub(r"\r\n?", "\n", source))
+    text = page.unparsed + html.from_fragment(_parser().render(page.body))
+    return page.describe(links.resolved(text))
 
 
 @cache

@@ -20,7 +20,8 @@ def from_source(source: str) -> Content:
     enforce(len(cells), MAX_CELLS, "cells")
     contents = [_cell(cell.cell_type, cell.get("source", "")) for cell in cells]
     first = contents[0] if contents else Content()  # It may hold front matter.
-    return replace(markup.joined(contents), title=first.title, metadata=first.metadata)
+    whole = markup.joined(contents)
+    return replace(first, text=whole.text, hyperlinks=whole.hyperlinks)
 
 
 def _cell(kind: str, source: str) -> Content:

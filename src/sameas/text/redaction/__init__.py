@@ -38,6 +38,7 @@ def redact(content: Content, kinds: Collection[Redaction], masked: Masked | None
         text=masked.text,
         title=redact_text(content.title, kinds),
         metadata=metadata,
+        lists=tuple(_redacted_name(name, frozenset(kinds)) for name in content.lists),
         hyperlinks=tuple(_harmless_links(content.hyperlinks, masked, kinds)),
     )
 

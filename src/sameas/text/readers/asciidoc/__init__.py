@@ -19,9 +19,9 @@ MAX_SOURCE = 5_000_000
 
 def from_source(source: str) -> Content:
     enforce(len(source), MAX_SOURCE, "characters of AsciiDoc")
-    fields, unparsed, body = front_matter.split(re.sub(r"\r\n?", "\n", source))
-    lines = preprocessed(line.rstrip() for line in body.split("\n"))
+    page = front_matter.split(re.sub(r"\r\n?", "\n", source))
+    lines = preprocessed(line.rstrip() for line in page.body.split("\n"))
     blocks = Blocks(lines, Inline())
     header, attributes = blocks.header()
-    content = links.resolved(unparsed + html.from_fragment(header + blocks.html()))
-    return replace(content, title=fields.get("title", ""), metadata=attributes | fields)
+    content = links.resolved(page.unparsed + html.from_fragment(header + blocks.html()))
+    return page.describe(replace(content, metadata=attributes))
