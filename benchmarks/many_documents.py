@@ -22,6 +22,7 @@ import sameas
 from benchmarks.costs import megabytes_of
 from benchmarks.labelled_sets import SHARED
 from benchmarks.varied_text import CAPITALISED, common_words, excerpts, respelled
+from sameas.core.batches import batched
 from sameas.core.evidence import Evidence
 from sameas.core.settings import Settings
 from sameas.pipeline.run import run
@@ -34,7 +35,6 @@ from sameas.store.documents import (
     save_evidence,
     save_source,
 )
-from sameas.store.sql import batched
 
 
 def extract(scratch: Path, size: int) -> str:

@@ -203,7 +203,7 @@ def test_a_large_first_build_leaves_every_index_in_place(tmp_path, monkeypatch):
             return set(tx.exec_driver_sql("SELECT name, sql FROM sqlite_master"))
 
     usual = schema("small")
-    monkeypatch.setattr("sameas.store.sql._BATCH", 2)
+    monkeypatch.setattr("sameas.store.sql.BATCH", 2)
     assert schema("large") == usual
 
 

@@ -34,6 +34,7 @@ def resolve(
     sheet: str | None = None,
     encoding: str | None = None,
     overwrite: bool = False,
+    return_rows: bool = True,
     **options: Unpack[RunOptions],
 ) -> Resolved:
     """Give each row of a file, a frame or a list its entity. The table becomes a source.
@@ -42,6 +43,7 @@ def resolve(
     A name may have several, in order. If it has none, it is found.
     `report` names an HTML file for a picture of the model that matched the rows.
     `documents` holds the text that mentions come from: a table of `id` and `text`, or a dict.
+    Without `return_rows` the result has None for its rows, and a file's rows are never all held.
     """
     path = _path(rows)
     named = dict(columns or {})
@@ -50,7 +52,7 @@ def resolve(
     files = TableOutputs(outputs, table, path, out, golden, report)
     texts = _texts(documents, encoding)
     request = TableRequest(table, named, match_on, ignore, unique_within, texts)
-    return apply(store, TableSource(rows, path, request, files), options)
+    return apply(store, TableSource(rows if return_rows else None, path, request, files), options)
 
 
 def _path(given: Any) -> Path | None:

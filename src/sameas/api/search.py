@@ -11,6 +11,7 @@ from sameas.graph.model import Ref
 from sameas.pipeline.run import current
 from sameas.pipeline.visible import Visible
 from sameas.sources.table.formats import jsonl
+from sameas.sources.table.formats.lines import lines_in
 from sameas.store.database import Database
 
 _FORMAT = 'Give a UTF-8 file with an object on each line, such as {"query": "Who runs Acme?"}.'
@@ -105,7 +106,7 @@ def _checked(query: str) -> str:
 def read_queries(path: Path) -> list[str]:
     """The `query` of each JSON line, as it is written. All are checked before any is run."""
     try:
-        table = jsonl.read(path.read_text(encoding="utf-8-sig"), str(path))
+        table = jsonl.read(lines_in(path.read_text(encoding="utf-8-sig")), str(path))
     except OSError as error:
         raise SameasError(f"Cannot read {path}: {error.strerror}. Check the path.") from error
     except (UnicodeDecodeError, Unreadable) as error:

@@ -5,6 +5,7 @@ from collections.abc import Collection, Sequence
 from msgspec import Struct
 
 from sameas.api.show import ShownRelation, as_relations
+from sameas.core.batches import batched
 from sameas.core.errors import SameasError
 from sameas.core.filter import Filter
 from sameas.graph.hyperedges import Hyperedge, find_hyperedges
@@ -16,7 +17,6 @@ from sameas.pipeline.visible import Visible
 from sameas.store.database import Database
 from sameas.store.documents import load_corpus
 from sameas.store.graph import MENTIONS
-from sameas.store.sql import batched
 
 _DOCUMENTS_AT_ONCE = 200
 

@@ -41,7 +41,9 @@ def resolve(
     from sameas.api.resolve import resolve
 
     with showing_progress(run):
-        result = resolve(store, Path(location), columns=columns, **given, **run).report
+        result = resolve(
+            store, Path(location), columns=columns, return_rows=False, **given, **run
+        ).report
     yield Outcome(result, failed=result.judged and result.judged.failed)
     say(f"{counted(result.rows, 'row')}, {counted(result.entities, 'entity')}.", bold=True)
     if result.source is not None:

@@ -6,6 +6,8 @@ contributions that are replaced, plus the new ones. A first build has nothing to
 
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Iterator, Mapping, Set
+from functools import cached_property
+from itertools import chain
 
 from msgspec.structs import astuple, replace
 
@@ -21,6 +23,7 @@ from sameas.graph.model import (
     Member,
     Mentions,
     Redirect,
+    Ref,
     Rows,
     Statement,
     Support,
@@ -32,36 +35,124 @@ from sameas.ledger.overlay import Identity, Overlay
 from sameas.ledger.state import Ledger, Pins
 
 _NO_NAME = Name("")
+_UNPLACED = ((None, None),)
 
 
-def build(
-    corpus: Corpus,
-    pins: Pins,
-    ledger: Ledger,
-    declared: Declarations,
-    retired: Mapping[Name, str],
-    old: Rows = NO_ROWS,
-) -> Rows:
-    """The rows that take the place of `old`, but for the edges, which `count_edges` gives.
+class Build:
+    """The rows that take the place of `old`. Each kind is worked out when it is first asked for.
 
     `old` has what the documents contributed until now, and the stored members that `pins` and
     `ledger` speak of, with their entities. `retired` has the id that each name founded before a
     regrouping took it into another entity.
     """
-    naming = name_mentions(corpus, pins, ledger)
-    members, identities = _members(naming, pins, ledger, retired, old)
-    ids = {member.name: member.entity_id for member in members if not member.ignored}
-    mentions = list(_mentions(corpus, naming, ids))
-    entities = list(_entities(identities, members, mentions, old))
-    redirects = [Redirect(id, entity.id) for entity in entities for id in entity.merged_ids]
-    rejected = rejected_triples(ledger.in_force, members, declared)
-    statements = list(_statements(corpus, naming, ids, rejected))
-    return Rows(mentions, statements, members, entities, redirects, [])
+
+    def __init__(
+        self,
+        corpus: Corpus,
+        pins: Pins,
+        ledger: Ledger,
+        retired: Mapping[Name, str] | None = None,
+        old: Rows = NO_ROWS,
+    ) -> None:
+        self._corpus, self._pins, self._ledger, self._old = corpus, pins, ledger, old
+        self._retired = retired or {}
+        self._naming = naming = name_mentions(corpus, pins, ledger)
+        replaced = {found.name for found in old.mentions}
+        kept = (member.pin for member in old.members if member.name not in replaced)
+        links = {pin.name: pin for pin in kept if pin and is_link(pin)}
+        self._linked = naming.over({**pins, **links} if links else pins)
+        self._overlay = overlay = Overlay(self._linked, ledger)
+        self._ids = {n: overlay.identity(n).id for n in naming.counts if not overlay.ignores(n)}
+        """The entity of each name that the documents mention, unless that is ignored."""
+
+    def rows(self, declared: Declarations) -> Rows:
+        """All but the edges, which `count_edges` gives."""
+        mentions, members, entities = list(self.mentions()), self.members, self.entities
+        redirects = [Redirect(id, entity.id) for entity in entities for id in entity.merged_ids]
+        rejected = rejected_triples(self._ledger.in_force, members, declared)
+        statements = list(_statements(self._corpus, self._naming, self._ids, rejected))
+        return Rows(mentions, statements, members, entities, redirects, [])
+
+    def mentions(self) -> Iterator[Mentions]:
+        """A document that mentions nothing has one empty row, so the rows count documents too."""
+        ids = self._ids
+        for document, names in self._naming.others.items():
+            offsets: defaultdict[Name, list[tuple[int | None, int | None]]] = defaultdict(list)
+            for name, mention in zip(names, self._corpus[document].mentions, strict=True):
+                offsets[name].append((mention.start, mention.end))
+            for name, places in offsets.items():
+                at = tuple(places)
+                yield Mentions(
+                    document, name, ids.get(name, ""), _UNPLACED if at == _UNPLACED else at
+                )
+            if not names:
+                yield Mentions(document, _NO_NAME, "", ())
+        for document, name in self._naming.lone.items():
+            yield Mentions(document, name, ids.get(name, ""), _UNPLACED)
+
+    @cached_property
+    def members(self) -> list[Member]:
+        """Each name in its entity."""
+        counts, old, linked, ids = self._naming.counts, self._old, self._linked, self._ids
+        elsewhere = Counter({member.name: member.mentions for member in old.members})
+        elsewhere -= Counter(found.name for found in old.mentions for _ in found.offsets)
+        if elsewhere:
+            counts = counts + elsewhere
+        overlay, judged = self._overlay, self._ledger.judged_names()
+        unmentioned = dict.fromkeys(name for name in chain(linked, judged) if name not in counts)
+
+        members: list[Member] = []
+        # Those of the documents first: a million names are read faster in the order they were made.
+        for name in chain(counts, unmentioned):
+            ignored, pin = name not in ids and overlay.ignores(name), linked.get(name)
+            member = Member(
+                name,
+                ids.get(name) or overlay.identity(name).id,
+                0 if ignored else counts.get(name, 0),
+                pin,
+                self._pins.get(name) if is_link(pin) else None,
+                self._retired.get(name, ""),
+                ignored,
+                name in judged,
+            )
+            members.append(member)
+        return members
+
+    @cached_property
+    def entities(self) -> list[CountedEntity]:
+        """Those that some document mentions, and that are not ignored."""
+        old, ids, naming = self._old, self._ids, self._naming
+        documents = Counter(map(ids.get, naming.lone.values()))
+        documents.update(id for names in naming.others.values() for id in set(map(ids.get, names)))
+        documents.update({entity.id: entity.documents for entity in old.entities})
+        documents.subtract(id for id, _ in {(m.entity_id, m.document) for m in old.mentions})
+        # What the members that are not being built again add to each entity.
+        others = {e.id: {(s, is_local): n for s, is_local, n in e.spellings} for e in old.entities}
+        for it in old.members:
+            if it.mentions:
+                others[it.entity_id][it.name.spelling, is_link(it.pin)] -= it.mentions
+
+        entities: list[CountedEntity] = []
+        for members in _by_entity(self.members):
+            id = members[0].entity_id
+            if (count := documents.get(id)) and (heeded := [m for m in members if not m.ignored]):
+                identity = self._overlay.identity(heeded[-1].name)
+                entities.append(_entity(identity, members, others.get(id, {}), count))
+        return entities
+
+    def ref_of(self, name: Name) -> Ref:
+        """The entity of a name that is mentioned. Most need no count of their members for that."""
+        identity = self._overlay.identity(name)
+        return Ref(identity.id, identity.name or self._gained_names[identity.id], identity.type)
+
+    @cached_property
+    def _gained_names(self) -> dict[str, str]:
+        return {entity.id: entity.name for entity in self.entities}
 
 
 def build_graph(corpus: Corpus, pins: Pins, ledger: Ledger) -> Graph:
     """A graph that is not to be stored, and in which nothing is inferred."""
-    rows = build(corpus, pins, ledger, Declarations(), {})
+    rows = Build(corpus, pins, ledger).rows(Declarations())
     mentions = [found for found in rows.mentions if found.entity_id]
     edges = with_evidence(count_edges(rows), rows.statements)
     return Graph([*rows.entities], rows.members, mentions, edges, rows.redirects)
@@ -82,63 +173,13 @@ def count_edges(new: Rows, old: Rows = NO_ROWS) -> list[Edge]:
     return [Edge(t.source, t.type, t.target, (), documents=n) for t, n in documents.items() if n]
 
 
-def _members(
-    naming: Naming, pins: Pins, ledger: Ledger, retired: Mapping[Name, str], old: Rows
-) -> tuple[list[Member], dict[str, Identity]]:
-    """Each name in its entity, and the identity of each entity that is not ignored."""
-    elsewhere = Counter({member.name: member.mentions for member in old.members})
-    elsewhere -= Counter(found.name for found in old.mentions for _ in found.offsets)
-    counts = naming.counts.copy()
-    counts.update(elsewhere)
-    replaced = {found.name for found in old.mentions}
-    kept = (member.pin for member in old.members if member.name not in replaced)
-    links = {pin.name: pin for pin in kept if pin and is_link(pin)}
-    linked = naming.over({**pins, **links} if links else pins)
-    overlay, judged = Overlay(linked, ledger), ledger.judged_names()
-
-    members: list[Member] = []
-    identities: dict[str, Identity] = {}
-    # Those of the documents first: a million names are read faster in the order they were made.
-    for name in {**counts, **linked, **dict.fromkeys(judged)}:
-        identity, ignored, pin = overlay.identity(name), overlay.ignores(name), linked.get(name)
-        member = Member(
-            name,
-            identity.id,
-            0 if ignored else counts.get(name, 0),
-            pin,
-            pins.get(name) if is_link(pin) else None,
-            retired.get(name, ""),
-            ignored,
-            name in judged,
-        )
-        members.append(member)
-        if not ignored:
-            identities[identity.id] = identity
-    return members, identities
-
-
-def _entities(
-    identities: Mapping[str, Identity], members: list[Member], mentions: list[Mentions], old: Rows
-) -> Iterator[CountedEntity]:
-    """Those that some document mentions."""
-    documents = Counter(_entities_by_document(mentions))
-    documents.update({entity.id: entity.documents for entity in old.entities})
-    documents.subtract(_entities_by_document(old.mentions))
-    # What the members that are not being built again add to each entity.
-    others = {e.id: {(s, is_local): n for s, is_local, n in e.spellings} for e in old.entities}
-    for member in old.members:
-        if member.mentions:
-            others[member.entity_id][member.name.spelling, is_link(member.pin)] -= member.mentions
-    by_entity: defaultdict[str, list[Member]] = defaultdict(list)
+def _by_entity(members: Iterable[Member]) -> Iterator[list[Member]]:
+    first: dict[str, Member] = {}
+    later: defaultdict[str, list[Member]] = defaultdict(list)
     for member in members:
-        by_entity[member.entity_id].append(member)
-    for id, count in documents.items():
-        if count and id in identities:
-            yield _entity(identities[id], by_entity[id], others.get(id, {}), count)
-
-
-def _entities_by_document(mentions: Iterable[Mentions]) -> Iterator[str]:
-    return (id for id, _ in {(found.entity_id, found.document): None for found in mentions})
+        if first.setdefault(member.entity_id, member) is not member:
+            later[member.entity_id].append(member)
+    return ([member, *later.get(id, ())] for id, member in first.items())
 
 
 def _entity(
@@ -180,23 +221,11 @@ def _sorted_without(words: list[str], others: Iterable[str]) -> tuple[str, ...]:
     return tuple(sorted(kept)) if kept else ()
 
 
-def _mentions(corpus: Corpus, naming: Naming, ids: Mapping[Name, str]) -> Iterator[Mentions]:
-    """A document that mentions nothing has one empty row, so that the rows count documents too."""
-    for document, names in naming.by_document.items():
-        offsets: defaultdict[Name, list[tuple[int | None, int | None]]] = defaultdict(list)
-        for name, mention in zip(names, corpus[document].mentions, strict=True):
-            offsets[name].append((mention.start, mention.end))
-        for name, at in offsets.items():
-            yield Mentions(document, name, ids.get(name, ""), tuple(at))
-        if not names:
-            yield Mentions(document, _NO_NAME, "", ())
-
-
 def _statements(
     corpus: Corpus, naming: Naming, ids: Mapping[Name, str], rejected: Set[Triple]
 ) -> Iterator[Statement]:
     """A relation of an entity to itself, or to an ignored name, states nothing."""
-    for document, names in naming.by_document.items():
+    for document, names in naming.others.items():
         evidence = corpus[document]
         date = document_date(document, evidence) if evidence.relations else None
         cited: dict[Triple, list[Support]] = {}

@@ -49,7 +49,7 @@ class _Line(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True,
     pass
 
 
-class Founding(_Line, frozen=True, tag="founds"):
+class Founding(_Line, frozen=True, tag="founds", gc=False):
     """A pin: this is the first name of an entity. A later one of that name has a new type."""
 
     name: Name
@@ -59,7 +59,7 @@ class Founding(_Line, frozen=True, tag="founds"):
     """Marks where a new extractor began to guess the types."""
 
 
-class Join(_Line, frozen=True, tag="joins"):
+class Join(_Line, frozen=True, tag="joins", gc=False):
     """A pin: this name joined an entity through another name."""
 
     name: Name

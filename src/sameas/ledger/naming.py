@@ -1,25 +1,35 @@
 """Which name each mention stands for."""
 
 from collections import Counter, defaultdict
-from collections.abc import Collection, Iterator
-from dataclasses import dataclass
+from collections.abc import Collection, Iterator, Mapping
+from dataclasses import dataclass, field
+from functools import cached_property
 from itertools import chain
 from typing import TypeGuard
 
 from sameas.core.evidence import Corpus, Name
+from sameas.core.packed import lone_names, without_lone_names
 from sameas.ledger.entries import Join, Pin, Reason, Rule
 from sameas.ledger.state import Ledger, Pins
 
 _SAME_SPELLING = (Reason("spelling", "the same spelling as in the other documents"),)
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Naming:
-    by_document: dict[str, list[Name]]
-    """The name of each mention, with the documents in order of id."""
+    others: dict[str, list[Name]]
+    """The name of each mention, with the documents in order of id, but for those in `lone`."""
     links: dict[Name, Join]
     """Joins that the evidence proposes. Not being pins, they follow every edit."""
     counts: Counter[Name]
+    lone: Mapping[str, Name] = field(default_factory=dict[str, Name])
+    """The documents that the corpus holds as a name, and that nothing speaks of."""
+
+    @cached_property
+    def by_document(self) -> dict[str, list[Name]]:
+        """The name of each mention, with all the documents in order of id."""
+        every = self.others | {id: [name] for id, name in self.lone.items()}
+        return {id: every[id] for id in sorted(every)} if self.lone else self.others
 
     def over(self, pins: Pins) -> Pins:
         """The pins, with this corpus's links laid over them."""
@@ -42,12 +52,15 @@ def _stands_in(pin: Pin | None) -> TypeGuard[Join]:
 def name_mentions(corpus: Corpus, pins: Pins, ledger: Ledger) -> Naming:
     """A mention has its document's scope if anything speaks of it there, and else none."""
     judged = ledger.judged_names()
-    scopes = {name.scope for name in (*pins, *judged)}
+    scopes = {name.scope for name in chain(pins, judged)}
     judged_in: defaultdict[str, list[Name]] = defaultdict(list)
     for name in sorted(name for name in judged if name.scope):
         judged_in[name.scope].append(name)
-    naming, known = Naming({}, {}, Counter()), dict[Name, Name]()
-    for document in sorted(corpus):
+    lone = lone_names(corpus)
+    if spoken_of := {scope for scope in scopes if scope in lone}:
+        lone = {id: name for id, name in lone.items() if id not in spoken_of}
+    naming, known = Naming({}, {}, Counter(), lone), dict[Name, Name]()
+    for document in sorted([*without_lone_names(corpus), *spoken_of]):
         evidence = corpus[document]
         shared = evidence.names()
         if len(shared) > 1:  # Texts repeat their names, so each is kept once.
@@ -75,8 +88,9 @@ def name_mentions(corpus: Corpus, pins: Pins, ledger: Ledger) -> Naming:
             short, full = names[link.short], names[link.full]
             reasons = (Reason("local link", link.reason),)
             naming.links[short] = Join(short, full, Rule.LOCAL, reasons)
-        naming.by_document[document] = names
-    naming.counts.update(chain.from_iterable(naming.by_document.values()))
+        naming.others[document] = names
+    naming.counts.update(chain.from_iterable(naming.others.values()))
+    naming.counts.update(map(lone.__getitem__, sorted(lone)))
     return naming
 
 

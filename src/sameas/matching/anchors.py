@@ -37,7 +37,7 @@ class Anchors:
         self._index, self._wanted = index, wanted
         targets = {
             repr(target): target
-            for document, names in naming.by_document.items()
+            for document, names in naming.others.items()
             for at, target in anchors_in(document, corpus[document])
             if (link.through if (link := naming.links.get(names[at])) else names[at]) in wanted
         }

@@ -6,8 +6,8 @@ from itertools import zip_longest
 
 from msgspec.structs import replace
 
-from sameas.core.evidence import Corpus, Name
-from sameas.core.packed import part_of
+from sameas.core.evidence import Corpus, Evidence, Name
+from sameas.core.packed import part_of, without_lone_names
 from sameas.core.settings import Policy
 from sameas.ledger.entries import Alternations, Endings, Founding, Join, Pin
 from sameas.ledger.naming import name_mentions
@@ -49,7 +49,7 @@ def decide(
     reasons: bool = True,
 ) -> Decision:
     old = ledger.pins if policy is Policy.PINNED else {}
-    prose = part_of(corpus, (id for id, evidence in corpus.items() if is_prose(evidence)))
+    prose = _those_that(is_prose, corpus)
     arriving = set[Name]().union(*_arriving(prose, old, ledger).values())
     pinned = sum(not name.scope for name in old)
     alternations, learned = ledger.alternations if old else (), list[Endings]()
@@ -102,6 +102,11 @@ def decide_nearby(
     return Decision(pins, [*learned, *new], [], index, open_pairs)
 
 
+def _those_that(test: Callable[[Evidence], bool], corpus: Corpus) -> Corpus:
+    """The documents that pass a test which no lone name does."""
+    return part_of(corpus, (id for id, e in without_lone_names(corpus).items() if test(e)))
+
+
 def _arriving(corpus: Corpus, old: Pins, ledger: Ledger) -> dict[str, set[Name]]:
     """The names that have no pin yet, for each document that has any."""
     naming = name_mentions(corpus, old, ledger)
@@ -138,10 +143,9 @@ def _with_new_guesser_marked(pins: Pins, corpus: Corpus, ledger: Ledger) -> tupl
     """All the pins, and the new ones. The last founding says so if another extractor guessed."""
     new = _added(pins, ledger.pins)
     last = next((pin for pin in reversed(new) if isinstance(pin, Founding)), None)
-    others = part_of(
-        corpus, (i for i, e in corpus.items() if e.guesser not in ("", ledger.guesser))
-    )
+    others = _those_that(lambda evidence: evidence.guesser not in ("", ledger.guesser), corpus)
     guesser = guesser_of(part_of(others, _arriving(others, ledger.pins, ledger)))
     if last and guesser:
         pins = {**pins, last.name: replace(last, guesser=guesser)}
-    return pins, [pins[pin.name] for pin in new]
+        new = [pins[pin.name] for pin in new]
+    return pins, new

@@ -40,7 +40,7 @@ class DecisionRecords:
             if (found := split_record_name(name.spelling))
             and (labels is None or found[0] in labels)
         }
-        for document, names in naming.by_document.items() if cited else ():
+        for document, names in naming.others.items() if cited else ():
             if not corpus[document].guessed_types:
                 continue
             for name in filter(cited.__contains__, dict.fromkeys(names)):

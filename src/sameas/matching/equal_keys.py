@@ -1,7 +1,7 @@
 """Names with equal keys join, and nobody is asked."""
 
 from collections import defaultdict
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 from sameas.core.evidence import Name
 from sameas.ledger.entries import Join, Reason, Rule
@@ -13,30 +13,44 @@ from sameas.matching.names.code_names import are_two_addresses
 _REASONS = (Reason("key", "equal but for case, accents, spacing or punctuation"),)
 
 
-def join_equal_keys(clustering: Clustering, old: Pins, ranked: Sequence[Name]) -> list[Join]:
-    """Join each new name to the first that has its key and can take it. Old names come first."""
-    by_key: defaultdict[tuple[str, str], list[Name]] = defaultdict(list)
-    new = dict.fromkeys(name for name in ranked if not name.scope)
-    for name in new:
-        by_key[name.tenant, key(name.spelling)].append(name)
-    equal = (n for n in old if not n.scope and (n.tenant, key(n.spelling)) in by_key)
-    for name in sorted(equal, key=lambda n: (isinstance(old[n], Join), n), reverse=True):
-        by_key[name.tenant, key(name.spelling)].insert(0, name)
+def with_equal_keys(old: Pins, ranked: Sequence[Name]) -> list[list[Name]]:
+    """For each key that a new name shares with another name, all that have it. Old ones first."""
+    first: dict[str, Name] = {}
+    others: defaultdict[str, list[Name]] = defaultdict(list)
+    for name in ranked:
+        if not name.scope and first.setdefault(its := _key(name), name) is not name:
+            others[its].append(name)
+    pinned: defaultdict[str, list[Name]] = defaultdict(list)
+    for name in old:
+        if not name.scope and (its := _key(name)) in first:
+            pinned[its].append(name)
+    return [
+        [*sorted(pinned[its], key=lambda n: (isinstance(old[n], Join), n)), name, *others[its]]
+        for its, name in first.items()
+        if its in others or its in pinned
+    ]
+
+
+def join_equal_keys(clustering: Clustering, old: Pins, groups: Iterable[list[Name]]) -> list[Join]:
+    """Join each new name to the first of its group that can take it."""
     return [
         Join(name, other, Rule.KEY, _REASONS)
-        for equals in by_key.values()
-        if len(equals) > 1
-        for name, other in _pairs(clustering, equals, new)
+        for equals in groups
+        for name, other in _pairs(clustering, equals, old)
         if not are_two_addresses(name.spelling, other.spelling) and clustering.join(name, other)
     ]
 
 
+def _key(name: Name) -> str:
+    return f"{key(name.spelling)}\0{name.tenant}" if name.tenant else key(name.spelling)
+
+
 def _pairs(
-    clustering: Clustering, equals: Sequence[Name], new: Collection[Name]
+    clustering: Clustering, equals: Sequence[Name], old: Pins
 ) -> Iterator[tuple[Name, Name]]:
     """Pairs to try. It is lazy, since what the first pairs joined decides on the later ones."""
     pairs = [
-        (name, other) for at, name in enumerate(equals) if name in new for other in equals[:at]
+        (name, other) for at, name in enumerate(equals) if name not in old for other in equals[:at]
     ]
     yield from ((name, other) for name, other in pairs if name.type == other.type)
     # Two types pass only where a verdict has put both in one group.

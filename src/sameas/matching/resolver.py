@@ -1,7 +1,7 @@
 """The steps of resolution, in order, for the names that have no pin yet."""
 
 from collections import defaultdict
-from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence, Set
 from itertools import chain
 from typing import Protocol
 
@@ -15,7 +15,7 @@ from sameas.matching.across.joining import AcrossSources
 from sameas.matching.anchors import Anchors
 from sameas.matching.clustering import Clustering, Traits
 from sameas.matching.decision_records import DecisionRecords
-from sameas.matching.equal_keys import join_equal_keys
+from sameas.matching.equal_keys import join_equal_keys, with_equal_keys
 from sameas.matching.index import Index, by_tenant
 from sameas.matching.judge_answers import join_judged, unanswered
 from sameas.matching.learning.corrected import corrected
@@ -25,7 +25,7 @@ from sameas.matching.record_names import Label
 from sameas.matching.records import RecordTable, find_tables
 from sameas.matching.retyped_names import inherit
 from sameas.matching.rows import join_rows, renamed_rows
-from sameas.matching.spelling import spelling_rank
+from sameas.matching.spelling import spelling_merit
 from sameas.matching.type_votes import absorb_stray_guesses
 
 
@@ -59,7 +59,7 @@ def extend(
     naming = name_mentions(corpus, old, ledger)
     records = DecisionRecords(corpus, naming, nearby.labels if nearby else None)
     cited = records.nearest(old, judged)
-    if not (cited or _unpinned(naming, old, judged)):
+    if not (cited or any(_unpinned(naming, old, judged))):
         return old, []
 
     heirs = inherit(corpus, naming, old, ledger)
@@ -74,23 +74,18 @@ def extend(
     pins = {**old, **{join.name: join for join in direct}}
     if direct:
         naming = name_mentions(corpus, pins, ledger)
-    counts = naming.counts.copy()
+    counts = naming.counts.copy() if direct else naming.counts
     for join in direct:
         counts[join.through] += naming.counts[join.name]
     # Where pins are not kept, only a verdict remembers the name that a row used to have.
     rows = (row for table in tables for row in table.rows if row not in old)
     renamed = renamed_rows(rows, sorted(judged - old.keys()), naming)
-    new = _unpinned(naming, pins, judged | {join.through for join in direct})
-    new.update(join.through for join in renamed)
-    titles = records.own_names
-
-    def rank(name: Name) -> tuple[object, ...]:
-        first = not name.spelling, name not in judged, name not in titles
-        return first + spelling_rank(name, counts)
-
     # In the order of the documents, in which a million names are read much faster than in a set's.
-    mentioned = dict.fromkeys(name for name in counts if name in new and counts[name])
-    ranked = sorted(chain(mentioned, new.difference(mentioned)), key=rank)
+    new = dict.fromkeys(_unpinned(naming, pins, judged | {join.through for join in direct}))
+    new.update(dict.fromkeys(join.through for join in renamed))
+    mentioned = new if all(map(counts.get, new)) else {n: None for n in new if counts[n]}
+    ranked = _ranked(new, counts, judged, records.own_names)
+    equals = with_equal_keys(old, ranked)
 
     index.add(mentioned)
     needs_doubts = doubts or bool(ledger.judgements)
@@ -114,7 +109,7 @@ def extend(
     traits = _traits(known, new, tables, ledger, has_new_rows=has_new_rows)
     clustering = Clustering(groups, traits, alike)
     joins = [join for join in renamed if clustering.join(join.name, join.through)]
-    joins += join_equal_keys(clustering, old, ranked)
+    joins += join_equal_keys(clustering, old, equals)
     joins += records.join(clustering, new, old)
 
     # What is ignored takes its equals with it, but must not swallow what merely resembles it.
@@ -137,7 +132,7 @@ def extend(
         return name in counts or any(m in counts or m in known for m in groups.members(name))
 
     trees = pin_trees(list(filter(is_live, ranked)), joins, pins)
-    pins = {**old, **{pin.name: pin for pin in (*trees, *direct)}}
+    pins = {pin.name: pin for pin in chain(old.values(), trees, direct)}
     return pins, unanswered(clustering, matches, ledger.judgements) if doubts else []
 
 
@@ -157,10 +152,22 @@ def matchers(
             yield corrected(table.matcher(), lesson), rows
 
 
-def _unpinned(naming: Naming, pins: Pins, spoken_of: Collection[Name]) -> set[Name]:
+def _unpinned(naming: Naming, pins: Pins, spoken_of: Collection[Name]) -> Iterator[Name]:
+    """Those that the documents mention come first."""
     shared = {name for name in spoken_of if not name.scope}
-    linked_to = {join.through for join in naming.links.values()}
-    return (naming.counts.keys() | shared | linked_to) - pins.keys() - naming.links.keys()
+    others = sorted(shared.union(join.through for join in naming.links.values()))
+    return (n for n in chain(naming.counts, others) if not (n in pins or n in naming.links))
+
+
+def _ranked(
+    names: Iterable[Name], counts: Mapping[Name, int], judged: Set[Name], titles: Set[Name]
+) -> list[Name]:
+    """The fittest to name an entity first."""
+    by_merit: defaultdict[tuple[object, ...], list[Name]] = defaultdict(list)
+    for name in names:
+        first = not name.spelling, name not in judged, name not in titles
+        by_merit[first + spelling_merit(name, counts)].append(name)
+    return [name for merit in sorted(by_merit) for name in sorted(by_merit[merit])]
 
 
 def _traits(

@@ -8,6 +8,7 @@ from collections import Counter, defaultdict
 from collections.abc import Collection, Iterator
 
 from sameas.core.evidence import Corpus, Evidence, Name
+from sameas.core.packed import without_lone_names
 from sameas.ledger.entries import Founding, Join, Pin, Reason, Rule
 from sameas.ledger.naming import Naming
 from sameas.ledger.overlay import Overlay
@@ -30,7 +31,7 @@ def inherit(corpus: Corpus, naming: Naming, old: Pins, ledger: Ledger) -> list[P
     vote. Choosing another extractor also gives the entities its types, which an upgrade does not.
     """
     last = ledger.guesser if old else ""
-    afresh = [id for id, e in corpus.items() if is_guessed_afresh(e, last)]
+    afresh = [id for id, e in without_lone_names(corpus).items() if is_guessed_afresh(e, last)]
     if not afresh:
         return []
     judged = ledger.judged_names()

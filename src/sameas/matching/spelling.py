@@ -7,6 +7,11 @@ from sameas.core.evidence import Name
 
 def spelling_rank(name: Name, counts: Mapping[Name, int]) -> tuple[object, ...]:
     """Sort the best spelling first, by a rule that the order of arrival cannot affect."""
+    return *spelling_merit(name, counts), name
+
+
+def spelling_merit(name: Name, counts: Mapping[Name, int]) -> tuple[int, ...]:
+    """The rank, less its tie-break. Many names have one merit."""
     spelling = name.spelling
     words = spelling.split()
     return (
@@ -21,5 +26,4 @@ def spelling_rank(name: Name, counts: Mapping[Name, int]) -> tuple[object, ...]:
         # Lower case is how a term is written, and how a proper name is mistyped.
         spelling.islower() != (len(words) > 1 and not name.type),
         -len(spelling.encode()),
-        name,
     )

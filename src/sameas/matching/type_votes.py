@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from math import inf
 
 from sameas.core.evidence import Corpus, Name
+from sameas.core.packed import without_lone_names
 from sameas.ledger.entries import Join, Reason, Rule
 from sameas.ledger.naming import Naming
 from sameas.matching.keys import key
@@ -28,7 +29,7 @@ def absorb_stray_guesses(
     The join holds in the guess's own document only, so the reading can still become an entity
     once more documents support it.
     """
-    if not any(evidence.guessed_types for evidence in corpus.values()):
+    if not any(evidence.guessed_types for evidence in without_lone_names(corpus).values()):
         return []
     documents: defaultdict[Name, list[str]] = defaultdict(list)
     settled = {name for name in fixed if name.type and not name.scope}

@@ -16,6 +16,7 @@ from msgspec import json
 
 from sameas.core.evidence import Corpus, Evidence, Name
 from sameas.core.hashing import hash63
+from sameas.core.packed import without_lone_names
 from sameas.matching.across.namesakes import core_key
 from sameas.matching.keys import key
 from sameas.matching.link_targets import anchors_in
@@ -109,7 +110,7 @@ class CorpusUses(Usage):
     def _by_term(self) -> dict[int, list[Use]]:
         described = cache(partial(describe, stem=self._stem))
         uses: defaultdict[int, list[Use]] = defaultdict(list)
-        for document, evidence in self._corpus.items():
+        for document, evidence in without_lone_names(self._corpus).items():
             if not evidence.is_bare:
                 # A document's uses have few values between them, and share an object for each.
                 number, by_value = hash63(document), dict[str, Use]()

@@ -11,7 +11,7 @@ from sameas.core.cluster import on_cluster
 from sameas.core.errors import SameasError
 from sameas.core.progress import Progress, reporting, step
 from sameas.core.settings import JUDGE_BUDGET, Settings
-from sameas.graph.build import build_graph
+from sameas.graph.build import Build
 from sameas.graph.changes import Changes
 from sameas.ledger.entries import Entry
 from sameas.ledger.state import Ledger
@@ -160,7 +160,7 @@ def _apply_in_memory(source: Source[Report], options: RunOptions) -> Report:
         policy, weights, reasons = settings.policy, settings.weights, source.reports_reasons
         pins = decide(corpus, ledger, policy, weights, reasons=reasons).pins
     with step(0.6):
-        graph = build_graph(corpus, pins, ledger)
+        graph = Build(corpus, pins, ledger)
     report = source.report(Applied(graph, edition.source.name, corpus), context)
     back = source.write_back
     return back.write(report) if back and not options.get("dry_run") else report

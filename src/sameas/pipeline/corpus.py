@@ -5,6 +5,7 @@ from itertools import chain
 
 from sqlalchemy import Connection
 
+from sameas.core.batches import batched
 from sameas.core.evidence import Corpus, Name
 from sameas.core.packed import packed
 from sameas.matching.usage import is_prose
@@ -13,7 +14,6 @@ from sameas.schema.parsing import parse_schema
 from sameas.schema.types import with_canonical_types
 from sameas.store.documents import each_in_graph, holds_records, load_documents, load_sources
 from sameas.store.ledger import load_schema
-from sameas.store.sql import batched
 
 _AT_ONCE = 1000
 

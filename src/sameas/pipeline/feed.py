@@ -11,6 +11,7 @@ from typing import TypeVar
 from msgspec.structs import replace
 from sqlalchemy import Connection
 
+from sameas.core.batches import batched
 from sameas.core.evidence import Corpus
 from sameas.export.feed import labels_of
 from sameas.graph.build import with_evidence
@@ -21,7 +22,7 @@ from sameas.graph.row_ids import edge_id
 from sameas.store.documents import load_in_graph
 from sameas.store.feed import FeedEntry, append_to_feed, passage_entries
 from sameas.store.graph import MENTIONS, graph_of_documents
-from sameas.store.sql import as_json, batched, row_key
+from sameas.store.sql import as_json, row_key
 
 Row = TypeVar("Row", Mentions, Statement)
 

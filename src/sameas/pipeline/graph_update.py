@@ -5,7 +5,7 @@ from collections.abc import Sequence, Set
 from sqlalchemy import Connection
 
 from sameas.core.evidence import Name
-from sameas.graph.build import build, count_edges
+from sameas.graph.build import Build, count_edges
 from sameas.graph.completion import Declarations, infer_again, rejected_triples
 from sameas.graph.model import Member, Redirect, Rows, Triple
 from sameas.ledger.entries import (
@@ -94,7 +94,7 @@ def _build_part(
     pins = {name: pin for name, m in members.items() if (pin := m.own_pin)} | dict(new_pins)
     joined = (m for name, m in members.items() if isinstance(pins.get(name), Join))
     retired = {member.name: member.retired_id for member in joined}
-    return old, build(corpus, pins, ledger, declared, retired, old), ledger
+    return old, Build(corpus, pins, ledger, retired, old).rows(declared), ledger
 
 
 def _moved(old: Sequence[Member], new: Sequence[Member]) -> set[Name]:

@@ -4,6 +4,7 @@ from collections.abc import Collection, Iterable, Mapping, Sequence
 
 from sqlalchemy import Connection
 
+from sameas.core.batches import batched
 from sameas.core.evidence import Corpus, Evidence, Name
 from sameas.core.scope import is_row, source_of, unused_scope
 from sameas.ledger.entries import Retraction, Signature, TextSeen
@@ -20,7 +21,6 @@ from sameas.store.documents import (
 )
 from sameas.store.ledger import append_entries, load_verdicts_with_texts
 from sameas.store.scopes import scopes_of
-from sameas.store.sql import batched
 
 _AT_ONCE = 500
 

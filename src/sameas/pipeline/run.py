@@ -9,7 +9,7 @@ from sqlalchemy import Connection
 
 from sameas.core.settings import Policy, Settings
 from sameas.core.versions import BUILD, REDACTION
-from sameas.graph.build import build, count_edges
+from sameas.graph.build import Build, count_edges
 from sameas.graph.changes import Changes, Delta, Touched
 from sameas.graph.completion import Declarations, infer, rejected_triples
 from sameas.graph.model import NO_ROWS, Rows
@@ -127,7 +127,7 @@ def _build_all(tx: Connection, settings: Settings, last: Version) -> tuple[Chang
     corpus, ledger = typed_corpus(tx), Ledger(load_entries(tx))
     decision = pin_all(tx, corpus, ledger, settings)
     declared, retired = Declarations.of(schema_in(tx)), {p.name: p.id for p in decision.retired}
-    rows = build(corpus, decision.pins, ledger, declared, retired)
+    rows = Build(corpus, decision.pins, ledger, retired).rows(declared)
     asserted = count_edges(rows)
     rejected = rejected_triples(ledger.in_force, rows.members, declared)
     rows = rows._replace(edges=asserted + infer(asserted, declared, rejected))

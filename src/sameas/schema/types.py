@@ -6,6 +6,7 @@ from unicodedata import normalize
 from msgspec.structs import replace
 
 from sameas.core.evidence import UNTYPED, Corpus, Evidence
+from sameas.core.packed import corpus_of, lone_names, without_lone_names
 from sameas.schema import Schema
 
 NO_TYPE = ("", "unknown", "unk", "none", "null", "n/a", "nan")
@@ -25,8 +26,9 @@ def canonical_types(labels: Iterable[str], schema: Schema) -> dict[str, str]:
 
 
 def with_canonical_types(corpus: Corpus, schema: Schema) -> Corpus:
-    labels = {mention.type for evidence in corpus.values() for mention in evidence.mentions}
-    types = canonical_types(labels, schema)
+    lone, others = lone_names(corpus), without_lone_names(corpus)
+    labels = {mention.type for evidence in others.values() for mention in evidence.mentions}
+    types = canonical_types(labels.union(name.type for name in lone.values()), schema)
     if all(label == type for label, type in types.items()):
         return corpus
 
@@ -34,4 +36,7 @@ def with_canonical_types(corpus: Corpus, schema: Schema) -> Corpus:
         mentions = (replace(m, type=types[m.type]) for m in evidence.mentions)
         return replace(evidence, mentions=tuple(mentions))
 
-    return {document: retyped(evidence) for document, evidence in corpus.items()}
+    return corpus_of(
+        {document: retyped(evidence) for document, evidence in others.items()},
+        {document: replace(name, type=types[name.type]) for document, name in lone.items()},
+    )

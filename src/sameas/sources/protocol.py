@@ -3,18 +3,20 @@
 `pipeline.apply` does all the rest. To add a source, subclass `Source` in a folder of its own.
 """
 
-from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Generic, NamedTuple, Protocol, TypeVar
 
 from msgspec import Struct
 from sqlalchemy import Connection
 
+from sameas.core.batches import batched
 from sameas.core.evidence import Corpus
 from sameas.core.progress import Progress
 from sameas.core.settings import Settings
+from sameas.graph.build import Build
 from sameas.graph.changes import Changes, Delta, T
-from sameas.graph.model import Graph, Member, Mentions, Ref
+from sameas.graph.model import Member, Mentions, Ref
 from sameas.ledger.entries import Entry
 from sameas.ledger.state import Ledger
 from sameas.ledger.tombstones import Tombstones
@@ -117,8 +119,8 @@ class Judged(Struct):
 class Applied(NamedTuple):
     """What a run did, and the graph as it left it."""
 
-    graph: Connection | Graph
-    """The store's transaction, or the whole graph of a run without a store."""
+    graph: Connection | Build
+    """The store's transaction, or the build of a run without a store."""
     source: str
     documents: Collection[str]
     """The ids of the edition's documents that went in. Others were purged, or all secret."""
@@ -128,22 +130,22 @@ class Applied(NamedTuple):
     by_content: int = 0
     """How many rows were told by their content, since their ids had changed."""
 
-    def mentions(self) -> list[tuple[Mentions, Ref]]:
+    def mentions(self) -> Iterator[tuple[Mentions, Ref]]:
         """The names in those documents, each with its entity."""
-        if isinstance(self.graph, Graph):
-            found, refs = self.graph.mentions, {e.id: e.ref for e in self.graph.entities}
-        else:
-            found = MENTIONS.where(self.graph, "document", self.documents)
-            changed = self.changes.entities.items()  # In a first run, that spares reading any.
-            refs = {id: Ref(id, new.name, new.type) for id, (_, new) in changed if new}
-            others = entities_by_id(self.graph, {each.entity_id for each in found} - refs.keys())
+        if isinstance(graph := self.graph, Build):
+            yield from ((m, graph.ref_of(m.name)) for m in graph.mentions() if m.entity_id)
+            return
+        changed = self.changes.entities  # In a first run, that spares reading any.
+        refs = {id: Ref(id, new.name, new.type) for id, (_, new) in changed.items() if new}
+        for found in batched(MENTIONS.each(graph, "document", self.documents)):
+            others = entities_by_id(graph, {m.entity_id for m in found if m.entity_id not in refs})
             refs |= {id: entity.ref for id, entity in others.items()}
-        return [(each, refs[each.entity_id]) for each in found]
+            yield from ((each, refs[each.entity_id]) for each in found)
 
     def members(self, entity_ids: Iterable[str]) -> list[Member]:
         """The members of at least these entities."""
         graph = self.graph
-        is_whole = isinstance(graph, Graph)
+        is_whole = isinstance(graph, Build)
         return graph.members if is_whole else MEMBERS.where(graph, "entity_id", entity_ids)
 
 

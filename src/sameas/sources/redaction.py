@@ -3,14 +3,14 @@
 from collections.abc import Iterator
 
 from sameas.core.digests import digest
-from sameas.core.evidence import Corpus, Evidence, Mention
+from sameas.core.evidence import Corpus, Evidence, Mention, Name
 from sameas.core.scope import has_own_id, key_of, source_of
 from sameas.matching.row_identity import content_id
 from sameas.store.documents import FACTS, TABLE
 from sameas.text.redaction.evidence import Kinds, redacted
 
 
-def id_of_name(mention: Mention) -> str:
+def id_of_name(mention: Mention | Name) -> str:
     """The id, within its table, of a row that is no more than a name."""
     return digest(f"{mention.spelling}\n{mention.type}".encode())[:16]
 

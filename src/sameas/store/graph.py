@@ -1,7 +1,7 @@
 """The graph's tables. They are only ever written as the difference from a new build."""
 
 from collections import defaultdict
-from collections.abc import Callable, Collection, Iterable, Set
+from collections.abc import Callable, Collection, Iterable, Iterator, Set
 from itertools import starmap
 from operator import itemgetter
 from typing import Any, Generic, Literal, NamedTuple, TypeVar
@@ -72,11 +72,15 @@ class Shelf(Generic[Part]):
         return [self._decode(body) for (body,) in every_row(tx, self._bodies)]
 
     def where(self, tx: Connection, column: str, values: Iterable[object]) -> list[Part]:
+        return list(self.each(tx, column, values))
+
+    def each(self, tx: Connection, column: str, values: Iterable[object]) -> Iterator[Part]:
+        """The same, one at a time."""
         wanted, found_by = dict.fromkeys(values), self.table.c[column]
         if len(wanted) > _QUICKER_TO_SCAN:
             rows = every_row(tx, self._bodies.add_columns(found_by))
-            return [self._decode(body) for body, value in rows if value in wanted]
-        return [self._decode(body) for (body,) in select_rows(tx, self._bodies, found_by, wanted)]
+            return (self._decode(body) for body, value in rows if value in wanted)
+        return (self._decode(body) for (body,) in select_rows(tx, self._bodies, found_by, wanted))
 
     def about(self, tx: Connection, things: Iterable[object]) -> list[Part]:
         """By what tells a part from the others: a member's name, say, or an entity's id."""

@@ -10,6 +10,7 @@ import msgspec
 from msgspec import Struct
 from sqlalchemy import Connection, func, select
 
+from sameas.core.batches import batched
 from sameas.core.evidence import Corpus, Name
 from sameas.core.hashing import hash63
 from sameas.core.versions import NAME_INDEX
@@ -17,7 +18,7 @@ from sameas.ledger.entries import Alternations
 from sameas.matching.index import Index
 from sameas.matching.names.endings import Stemmer
 from sameas.matching.usage import SAMPLE, CorpusUses, Usage, Use
-from sameas.store.sql import as_json, batched, delete_rows, empty_tables, insert_rows, select_rows
+from sameas.store.sql import as_json, delete_rows, empty_tables, insert_rows, select_rows
 from sameas.store.tables import index_state, indexed_names, name_postings, uses
 
 if TYPE_CHECKING:

@@ -5,10 +5,11 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 from sqlalchemy import Connection, Table, func, select
 
+from sameas.core.batches import batched
 from sameas.matching.names.arrays import Ints, distinct, ints, places
 from sameas.matching.names.postings import Postings
 from sameas.matching.names.terms import MOST_HOLDERS, kinds_of
-from sameas.store.sql import batched, delete_rows, insert_rows, select_rows
+from sameas.store.sql import delete_rows, insert_rows, select_rows
 from sameas.store.tables import name_postings
 
 _POSTING = np.dtype([("term", "<u4"), ("form", "<i8")])

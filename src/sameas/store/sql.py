@@ -3,17 +3,16 @@
 from collections.abc import Generator, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from functools import lru_cache
-from itertools import chain, islice
-from typing import Any, TypeVar
+from itertools import chain
+from typing import Any
 
 import msgspec
 from mmh3 import mmh3_x64_128_stupledigest
 from sqlalchemy import ARRAY, Column, ColumnElement, Connection, Row, Select, Table, Text
 from sqlalchemy.sql.expression import any_, bindparam, delete, literal, select, text
 
-T = TypeVar("T")
+from sameas.core.batches import BATCH, batched
 
-_BATCH = 5000
 _SQLITE_ROWS = 500
 _SQLITE_INDEXES = text(
     "SELECT name, sql FROM sqlite_master WHERE type = 'index' AND tbl_name = :table AND sql NOTNULL"
@@ -30,12 +29,6 @@ def row_key(value: object) -> int:
     return mmh3_x64_128_stupledigest(_encode(value))[0]
 
 
-def batched(items: Iterable[T], size: int = _BATCH) -> Iterator[list[T]]:
-    remaining = iter(items)
-    while batch := list(islice(remaining, size)):
-        yield batch
-
-
 def insert_rows(tx: Connection, table: Table, rows: Iterable[Sequence[object]]) -> None:
     """Each row has a value for every column, in the table's order.
 
@@ -47,7 +40,7 @@ def insert_rows(tx: Connection, table: Table, rows: Iterable[Sequence[object]]) 
     arrays = ", ".join(f"%b::{column.type.compile(dialect)}[]" for column in table.columns)
     escape = Text().dialect_impl(dialect).bind_processor(dialect)
     # One statement for many rows is much faster than one for each.
-    for batch in batched(rows, _SQLITE_ROWS if dialect.name == "sqlite" else _BATCH):
+    for batch in batched(rows, _SQLITE_ROWS if dialect.name == "sqlite" else BATCH):
         if dialect.name == "sqlite":
             places = ", ".join([f"({', '.join('?' * len(table.columns))})"] * len(batch))
             tx.exec_driver_sql(f"{into} VALUES {places}", tuple(chain.from_iterable(batch)))
@@ -63,7 +56,7 @@ def insert_rows(tx: Connection, table: Table, rows: Iterable[Sequence[object]]) 
 def indexed_afterwards(tx: Connection, table: Table, rows: int) -> Generator[None]:
     """SQLite fills an empty table with many rows twice as fast if it makes the indexes last."""
     indexes: Sequence[Row[str, str]] = []
-    if rows > _BATCH and tx.dialect.name == "sqlite" and is_empty(tx, table):
+    if rows > BATCH and tx.dialect.name == "sqlite" and is_empty(tx, table):
         indexes = tx.execute(_SQLITE_INDEXES, {"table": table.name}).all()
     for name, _ in indexes:
         tx.exec_driver_sql(f"DROP INDEX {name}")
@@ -91,7 +84,7 @@ def empty_tables(tx: Connection, tables: Iterable[Table]) -> None:
 
 
 def every_row(tx: Connection, query: Select[*tuple[Any, ...]]) -> Iterator[Row[*tuple[Any, ...]]]:
-    return chain.from_iterable(tx.execute(query).partitions(_BATCH // 10))
+    return chain.from_iterable(tx.execute(query).partitions(BATCH // 10))
 
 
 def select_rows(

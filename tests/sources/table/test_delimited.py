@@ -111,7 +111,7 @@ def test_formulas_are_defused_and_restored(saved, value, written):
     path = saved(table, "csv")
     lines = path.read_text("utf-8-sig").splitlines()
     assert list(csv.reader(lines)) == [["name", "'=note"], [written, ""]]
-    assert read_table(path, expect=["name"]).rows == table.rows
+    assert list(read_table(path, expect=["name"]).rows) == table.rows
 
 
 @given(st.lists(st.sampled_from(["name", "a", "sep=", *',;\t"\n\r \0'])), st.booleans())

@@ -7,7 +7,7 @@ from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 from sameas.core.errors import SameasError
-from sameas.sources.table.formats import Table, check_writable, files, read_table
+from sameas.sources.table.formats import Table, check_writable, lines, read_table
 
 SUFFIXES = ["csv", "tsv", "xlsx", "jsonl", "parquet", "jsonl.gz"]
 OLD_OFFICE = bytes.fromhex("d0cf11e0a1b11ae1")
@@ -58,7 +58,7 @@ def test_mixed_values_give_the_same_texts_in_every_format(saved, suffix, values)
     ids=lambda value: value if isinstance(value, str) else "",
 )
 def test_unreadable_files(read, monkeypatch, name, content, message):
-    monkeypatch.setattr(files, "MAX_UNPACKED_BYTES", 100)
+    monkeypatch.setattr(lines, "MAX_UNPACKED_BYTES", 100)
     with pytest.raises(SameasError, match=f"Cannot read .*{name}: .*{message}"):
         read(content, name)
 

@@ -9,7 +9,7 @@ from sameas.sources.table.formats import like, table_from
 def with_ids(data):
     table = table_from(data)
     ids = [name.lower() or None for name in table.texts("name")]
-    return like(data, table.with_columns({"entity_id": ids}), ["entity_id"])
+    return like(data, table.with_columns({"entity_id": ids}))
 
 
 @pytest.mark.parametrize(

@@ -75,5 +75,5 @@ def test_with_columns_replaces_in_place_and_appends_to_a_copy():
     table = Table.of(["id", "name"], [{"id": "old", "name": "Acme"}])
     changed = table.with_columns({"extra": [None], "id": ["new"]})
     assert changed.columns == ["id", "name", "extra"]
-    assert changed.rows == [{"id": "new", "name": "Acme", "extra": None}]
+    assert list(changed.rows) == [{"id": "new", "name": "Acme", "extra": None}]
     assert table.rows == [{"id": "old", "name": "Acme"}]

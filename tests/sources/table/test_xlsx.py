@@ -64,7 +64,7 @@ def test_types_formats_and_the_sheets_title_are_written_back(read, saved):
 def test_title_margins_and_empty_rows(read):
     rows = [["Suppliers"], [], [None, "Name", 2024], [], [None, "A", 1, "unheaded"]]
     table = read(workbook(Notes=[["Read me"]], Data=rows), "in.XLSX")
-    assert table.rows == [{"Name": "A", "2024": 1, "column 3": "unheaded"}]
+    assert list(table.rows) == [{"Name": "A", "2024": 1, "column 3": "unheaded"}]
     assert table.place(0) == "row 5"
 
 

@@ -71,7 +71,7 @@ class RecordTable:
 
 def find_tables(corpus: Corpus, naming: Naming) -> list[RecordTable]:
     tables: defaultdict[tuple[frozenset[str], ColumnRules], dict[Name, Record]] = defaultdict(dict)
-    for document, names in naming.by_document.items():
+    for document, names in naming.others.items():
         if (record := corpus[document].record) is not None and names:
             tables[frozenset(record.cells), record.rules][names[0]] = record
     return [RecordTable(rows, rules) for (_, rules), rows in tables.items()]

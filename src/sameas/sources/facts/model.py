@@ -8,6 +8,7 @@ from msgspec import Struct
 
 from sameas.core.errors import Skipped, Unreadable
 from sameas.sources.table.formats import jsonl
+from sameas.sources.table.formats.lines import lines_in
 from sameas.text.encoding import decode
 from sameas.text.limits import MAX_CHARACTERS
 
@@ -42,7 +43,7 @@ class Facts(Struct, frozen=True, forbid_unknown_fields=True):
 def read_facts(data: bytes) -> dict[str, Facts]:
     text = decode(data).text
     try:
-        table = jsonl.read(text, "")
+        table = jsonl.read(lines_in(text), "")
     except Unreadable as error:
         cause = str(error).partition(";")[0]  # Its own example is a table's row.
         raise Unreadable(f"{cause}; write one document on each line, such as {EXAMPLE}") from None

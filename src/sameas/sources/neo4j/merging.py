@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 
 from neo4j import ManagedTransaction
 
+from sameas.core.batches import batched
 from sameas.sources.neo4j import editing
 from sameas.sources.neo4j.bolt import Bolt, quoted
 from sameas.sources.neo4j.editing import Key, Move, NodeSet, Relationship
@@ -16,7 +17,6 @@ from sameas.sources.neo4j.projection import MADE_BY_US
 from sameas.sources.neo4j.saved import MERGES, SavedEdge, SavedMerge, before, marked, marks
 from sameas.sources.neo4j.values import to_json
 from sameas.store.database import Database
-from sameas.store.sql import batched
 from sameas.store.undo_log import UndoRecord, load_undo, save_undo
 
 log = logging.getLogger(__name__)

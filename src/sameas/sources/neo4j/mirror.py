@@ -4,6 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from typing import Any
 
+from sameas.core.batches import batched
 from sameas.sources.neo4j.bolt import Bolt, quoted
 from sameas.sources.neo4j.editing import NodeSet
 from sameas.sources.neo4j.projection import (
@@ -17,7 +18,6 @@ from sameas.sources.neo4j.projection import (
     Ends,
     Fields,
 )
-from sameas.store.sql import batched
 
 _BATCH = 1000
 

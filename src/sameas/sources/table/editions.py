@@ -12,9 +12,9 @@ from sameas.store.documents import StoredSource, count_documents, load_corpus, l
 
 def likeness(tx: Connection | None, rows: TableEvidence, source: StoredSource) -> float:
     """The share of their names that the two have in common, or 0 if it is another table."""
-    if tx is None or count_documents(tx, source.name) > 2 * len(rows.places):
+    if tx is None or count_documents(tx, source.name) > 2 * len(rows.ids):
         return 0
-    old, new = load_corpus(tx, load_documents(tx, [source.name])), rows.under(source.name)
+    old, new = load_corpus(tx, load_documents(tx, [source.name])), rows.under(source.name).documents
     before, after = _names(old), _names(new)
     kept = (before & after).total() if _have_like_columns(old, new) else 0
     edited = kept > 0 and _has_edits(old, new)

@@ -4,12 +4,14 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Callable, Collection, Mapping, Sequence
 from functools import partial
+from sys import intern
 from typing import NamedTuple
 
 from msgspec.structs import replace
 
 from sameas.core.errors import SameasError
-from sameas.core.evidence import ColumnRules, Content, Evidence, Mention, Record
+from sameas.core.evidence import ColumnRules, Content, Corpus, Evidence, Mention, Name, Record
+from sameas.core.packed import corpus_of, lone_names, without_lone_names
 from sameas.core.scope import BY_ID
 from sameas.core.settings import Redaction
 from sameas.extract.links import propose_links
@@ -29,52 +31,60 @@ from sameas.text.redaction.evidence import (
 
 _OFFSET = re.compile(r"\d{1,15}")
 
-Place = tuple[str, Mention] | None
-"""A row's document and mention. None for a row that has nothing to go on."""
-
 
 class TableEvidence(NamedTuple):
-    """Ids here lack the source's name, since which source a table is depends on them."""
+    """At first its ids lack the source's name, since which source a table is depends on them."""
 
-    documents: dict[str, Evidence]
-    places: list[Place]
+    documents: Corpus
+    ids: list[str]
+    """Each row's document. It is empty for a row that has nothing to go on."""
+    names: Sequence[Name | Mention]
+    """Each row's spelling and type."""
 
-    def under(self, source: str) -> dict[str, Evidence]:
-        return {f"{source}/{id}": evidence for id, evidence in self.documents.items()}
+    def under(self, source: str) -> "TableEvidence":
+        full = {id: f"{source}/{id}" for id in self.documents}
+        others = {full[id]: evidence for id, evidence in without_lone_names(self.documents).items()}
+        lone = {full[id]: name for id, name in lone_names(self.documents).items()}
+        return self._replace(
+            documents=corpus_of(others, lone), ids=[id and full[id] for id in self.ids]
+        )
 
 
 def as_mentions(
     table: Table, layout: ColumnLayout, texts: Mapping[str, str], kinds: Collection[Redaction]
 ) -> TableEvidence:
     """Rows that share a `doc` are one document. Without one, each name is its own."""
-    docs = _each_once(partial(pseudonymised, kinds=kinds), _cells(table, layout.doc))
     texts = {pseudonymised(doc, kinds): text for doc, text in texts.items()}
     # In running text, "Unknown" is what the author wrote.
-    mentions = _mentions(table, layout, as_written=bool(layout.doc))
-    places: list[Place] = []
+    given, names = _names(table, layout, kinds, as_written=bool(layout.doc))
+    docs = _each_once(partial(pseudonymised, kinds=kinds), _cells(table, layout.doc))
+    ids = [n.spelling and (doc or id_of_name(n)) for n, doc in zip(names, docs, strict=True)]
+    uses, lone = Counter(ids), dict[str, Name]()
     by_document: defaultdict[str, list[Mention]] = defaultdict(list)
     unclean = set(texts)
-    for mention, name, doc in zip(mentions, _redacted_names(mentions, kinds), docs, strict=True):
-        if not name.spelling:
-            places.append(None)
+    places = zip(_offsets(table, layout.start), _offsets(table, layout.end), strict=True)
+    for row, (id, name, place) in enumerate(zip(ids, given, places, strict=True)):
+        if not id:
             continue
-        id = doc or id_of_name(name)
-        if name is not mention:
+        if name is not names[row]:
             unclean.add(id)
+        if uses[id] == 1 and place == (None, None) and id not in unclean:
+            lone[id] = name
+            continue
+        mention = Mention(name.spelling, name.type, *place)
         if id in texts and (mention.end or 0) > (length := len(texts[id])):
             if (mention.start or 0) >= length:
                 raise SameasError(
-                    f"{table.name}, {table.place(len(places))}: the name starts at "
+                    f"{table.name}, {table.place(row)}: the name starts at "
                     f"{mention.start}, past the end of document {id}. "
                     "Offsets count characters of its text."
                 )
             mention = replace(mention, end=length)  # As when white space was trimmed off the text.
         by_document[id].append(mention)
-        places.append((id, name))
     documents = {id: _document(found, texts.get(id, "")) for id, found in by_document.items()}
     for id in unclean & documents.keys():
         documents[id] = redacted(documents[id], kinds, pseudonyms=True)
-    return TableEvidence(documents, places)
+    return TableEvidence(corpus_of(documents, lone), ids, names)
 
 
 def as_records(
@@ -90,21 +100,25 @@ def as_records(
     ]
     uses = Counter(given)
     copies: Counter[str] = Counter()
-    result = TableEvidence({}, [])
-    names = _redacted_names(_mentions(table, layout), kinds)
-    for id, mention, *values in zip(given, names, *columns, strict=True):
+    names = _names(table, layout, kinds)[1]
+    places = _offsets(table, layout.start), _offsets(table, layout.end)
+    mentions = [
+        Mention(n.spelling, n.type, *place) for n, *place in zip(names, *places, strict=True)
+    ]
+    documents, ids = dict[str, Evidence](), list[str]()
+    for id, mention, *values in zip(given, mentions, *columns, strict=True):
         cells = dict(zip(headings, values, strict=True))
         if not (id or mention.spelling or any(cells.values())):
-            result.places.append(None)
+            ids.append("")
             continue
         if not id or uses[id] > 1:
             id = content_id(mention, cells | {"#": id})
             copies[id] += 1
             if copies[id] > 1 and (cells.get(rules.unique_within) or not mention.spelling):
                 id = content_id(mention, cells | {"#": f"{id} {copies[id]}"})
-        result.documents[id] = Evidence(mentions=(mention,), record=Record(cells, rules))
-        result.places.append((id, mention))
-    return result
+        documents[id] = Evidence(mentions=(mention,), record=Record(cells, rules))
+        ids.append(id)
+    return TableEvidence(documents, ids, mentions)
 
 
 def _each_once(clean: Callable[[str], str], cells: Sequence[str]) -> list[str]:
@@ -113,24 +127,23 @@ def _each_once(clean: Callable[[str], str], cells: Sequence[str]) -> list[str]:
     return [cleaned[cell] for cell in cells]
 
 
-def _redacted_names(mentions: Sequence[Mention], kinds: Collection[Redaction]) -> list[Mention]:
-    """A mention that holds no secret is returned itself, and not a copy."""
-    spellings = _each_once(partial(with_pseudonyms, kinds=kinds), [m.spelling for m in mentions])
-    types = _each_once(partial(redact_text, kinds=kinds), [m.type for m in mentions])
-    return [
-        m if m.spelling == spelling and m.type == type else replace(m, spelling=spelling, type=type)
-        for m, spelling, type in zip(mentions, spellings, types, strict=True)
+def _names(
+    table: Table, layout: ColumnLayout, kinds: Collection[Redaction], *, as_written: bool = False
+) -> tuple[list[Name], list[Name]]:
+    """Each row's name as given, and redacted. One that holds no secret is one object in both."""
+    spellings = layout.name.spellings(table, as_written=as_written)
+    types = list(map(intern, _cells(table, layout.type)))
+    given = list(map(Name, spellings, types))
+    spellings = _each_once(partial(with_pseudonyms, kinds=kinds), spellings)
+    types = _each_once(partial(redact_text, kinds=kinds), types)
+    return given, [
+        name if name.spelling == spelling and name.type == type else Name(spelling, type)
+        for name, spelling, type in zip(given, spellings, types, strict=True)
     ]
 
 
 def _cells(table: Table, column: str | None) -> list[str]:
     return table.texts(column) if column else [""] * len(table.rows)
-
-
-def _mentions(table: Table, layout: ColumnLayout, *, as_written: bool = False) -> list[Mention]:
-    spellings = layout.name.spellings(table, as_written=as_written)
-    starts, ends = _offsets(table, layout.start), _offsets(table, layout.end)
-    return list(map(Mention, spellings, _cells(table, layout.type), starts, ends))
 
 
 def _offsets(table: Table, column: str | None) -> list[int | None]:

@@ -24,7 +24,10 @@ def golden_records(
     of_one_row = (layout.id, layout.doc, layout.start, layout.end, *ADDED)
     columns = [column for column in table.columns if column not in of_one_row]
     texts = {column: table.texts(column) for column in columns}
-    values = {column: table.values(column) for column in columns}
+    values: dict[str, list[object]] = {column: [] for column in columns}
+    for batch in table.batches(columns):
+        for its, more in zip(values.values(), batch, strict=True):
+            its += more
     count, conflicts = (unused(heading, columns) for heading in ("rows", "conflicts"))
 
     records: list[dict[str, object]] = []

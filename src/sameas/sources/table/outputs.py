@@ -53,13 +53,14 @@ class TableOutputs:
             )
         self.report = remade_file(spared, report, "report") if report else None
 
-    def write(
-        self, request: TableRequest, resolved: Table, entities: Sequence[Ref | None]
-    ) -> int | None:
-        """Return how many golden records had a conflict, if those are wanted."""
+    def write_rows(self, resolved: Table) -> None:
+        """This comes last, as it may replace the file that the table is read from."""
         if self._rows:
             with self._rows.replacing() as draft:
                 write_table(resolved, draft, keep_encoding=self._in_place)
+
+    def write_golden(self, request: TableRequest, entities: Sequence[Ref | None]) -> int | None:
+        """Return how many golden records had a conflict, if those are wanted."""
         if not self._golden:
             return None
         records, conflicts = golden_records(request.table, request.layout, entities)

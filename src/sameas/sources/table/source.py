@@ -1,5 +1,6 @@
 """A table as a source: its rows go in, and come back with their entities."""
 
+from collections.abc import Iterator
 from functools import partial
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -8,6 +9,8 @@ from msgspec import Struct
 from msgspec.structs import replace
 from sqlalchemy import Connection
 
+from sameas.core.evidence import Mention, Name
+from sameas.core.packed import lone_names, without_lone_names
 from sameas.graph.model import Ref
 from sameas.matching.row_identity import FollowedRows
 from sameas.schema.types import canonical_types
@@ -74,46 +77,53 @@ class TableSource(Source[Resolved]):
     def __init__(
         self, given: Any, path: Path | None, request: TableRequest, out: TableOutputs
     ) -> None:
-        """`given` is the table as the user has it, and `path` its file."""
+        """`given` is the table as the user has it, or None if they do not want its rows back."""
         self._given, self._path, self._request, self._out = given, path, request, out
         self.write_back = WriteBack(self._write)
 
     def read(self, tx: Connection | None, run: RunContext) -> Edition:
         rows, self._roles = self._request.evidence(run.settings.redact)
+        self._request.table.forget_texts()
         source = run.source_at(self._path, TABLE, partial(likeness, tx, rows), _IN_MEMORY)
-        corpus, earlier = rows.under(source.name), mentions_in(tx, source)
-        self._places, self._earlier, self._weights = rows.places, earlier, run.settings.weights
-        self._to_draw = rows if self._out.report else None
+        self._to_draw, self._weights = rows if self._out.report else None, run.settings.weights
+        corpus, self._ids, self._names = rows.under(source.name)
+        self._earlier = earlier = mentions_in(tx, source)
 
         def losses(followed: FollowedRows) -> Losses:
             """A name is not lost if its row stays, under another."""
             had = {found.name.spelling for found in earlier}
-            lost = had - {place[1].spelling for place in rows.places if place}
-            staying = {*followed.earlier.values(), *(id for id in corpus if not corpus[id].record)}
+            lost = had - {name.spelling for id, name in self._places() if id}
             bearing = [found for found in earlier if found.name.spelling in lost]
+            staying = {*followed.earlier.values(), *lone_names(corpus)}
+            staying.update(id for id, e in without_lone_names(corpus).items() if not e.record)
             scopes = scopes_of(tx, (found.document for found in bearing)) if tx else {}
             lost -= {m.name.spelling for m in bearing if scopes[m.document] in staying}
             return Losses(len(lost), len(had), "names")
 
         return Edition(source, corpus, is_redacted=True, losses=losses if earlier else None)
 
-    def report(self, applied: Applied, run: RunContext) -> Resolved:
-        table, changes, mentions = self._request.table, applied.changes, applied.mentions()
-        found = {(m.document, m.name.spelling, m.name.type): entity for m, entity in mentions}
-        places, prefix = self._places, f"{applied.source}/"
-        types = canonical_types({place[1].type for place in places if place}, run.schema)
-        entities = [
-            p and found.get((prefix + p[0], p[1].spelling, types[p[1].type])) for p in places
-        ]
-        added = _added_columns(table, entities)
-        self._entities, self._resolved = entities, table.with_columns(added)
+    def _places(self) -> Iterator[tuple[str, Name | Mention]]:
+        return zip(self._ids, self._names, strict=True)
 
-        ids, had = {e.id for e in entities if e}, {m.entity_id for m in self._earlier}
-        both = (*self._earlier, *(m for m, _ in mentions if m.entity_id in had))
-        touched = {m.entity_id for m in both if m.document in changes.documents}
-        without = (p for p, entity in zip(places, entities, strict=True) if p and not entity)
-        purged = sum(prefix + id not in applied.documents for id, _ in without)
-        nameless = (p[0] for p in places if p and not p[1].spelling)
+    def report(self, applied: Applied, run: RunContext) -> Resolved:
+        table, changes, places = self._request.table, applied.changes, self._places
+        had = {m.entity_id for m in self._earlier}
+        touched = {m.entity_id for m in self._earlier if m.document in changes.documents}
+        found: dict[tuple[str, str, str], Ref] = {}
+        for m, entity in applied.mentions():
+            found[m.document, m.name.spelling, m.name.type] = entity
+            if m.entity_id in had and m.document in changes.documents:
+                touched.add(m.entity_id)
+        types = canonical_types({name.type for name in self._names}, run.schema)
+        entities = [found.get((id, name.spelling, types[name.type])) for id, name in places()]
+        del found
+        self._entities = entities
+        self._resolved = table.with_columns(_added_columns(table, entities))
+
+        ids = {e.id for e in entities if e}
+        without = (id for id, entity in zip(self._ids, entities, strict=True) if id and not entity)
+        purged = sum(id not in applied.documents for id in without)
+        nameless = (id for id, name in places() if id and not name.spelling)
         encoding = table.layout.encoding
         report = ResolveReport(
             applied.version and applied.version.number,
@@ -131,13 +141,13 @@ class TableSource(Source[Resolved]):
             conflicts=None,
             columns=self._roles,
             judged=applied.judged,
-            nameless=sum(prefix + id in applied.documents for id in nameless),
+            nameless=sum(id in applied.documents for id in nameless),
             sheet=table.layout.sheet if table.left_out == "other sheets" else None,
         )
-        return Resolved(like(self._given, self._resolved, added), report)
+        return Resolved(None if self._given is None else like(self._given, self._resolved), report)
 
     def _write(self, result: Resolved) -> Resolved:
-        conflicts = self._out.write(self._request, self._resolved, self._entities)
+        conflicts = self._out.write_golden(self._request, self._entities)
         if self._out.report and self._to_draw:
             # NumPy loads only once there are rows to score.
             from sameas.sources.table.report import findings, page
@@ -146,6 +156,7 @@ class TableSource(Source[Resolved]):
             html = page.render(self._request.table, self._roles, result.report.entities, found)
             with self._out.report.replacing() as draft:
                 draft.write_text(html, "utf-8")
+        self._out.write_rows(self._resolved)
         return result._replace(report=replace(result.report, conflicts=conflicts))
 
 

@@ -2,21 +2,26 @@
 
 import csv
 import re
-from collections.abc import Collection, Iterator, Sequence
+from collections import deque
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
+from functools import partial
 from io import StringIO
-from itertools import chain, islice
+from itertools import chain, compress, islice, repeat
 from statistics import median_low
+from typing import cast
 
 from sameas.core.errors import Unreadable
 from sameas.sources.table.formats import grid
 from sameas.sources.table.formats.cells import spell
 from sameas.sources.table.formats.grid import GridRow
 from sameas.sources.table.formats.headings import MissingColumn
-from sameas.sources.table.formats.table import HEADER, Table
+from sameas.sources.table.formats.lines import Lines
+from sameas.sources.table.formats.table import HEADER, Row, RowStream, Table
 
 _SEPARATORS = ",;\t|"
+_LONGEST_CELL = 2**31 - 1
 _NO_SEPARATOR = "\udfff"  # Decoded text never holds a lone surrogate.
 _DECLARATION = re.compile(r'"?sep=([^"\r\n])"?[,;\t]*\s*', re.IGNORECASE)
 # Apostrophes that a value began with get one more, so that taking one off is always right.
@@ -24,14 +29,17 @@ _FORMULA = re.compile(r"'*(?:[\t\r]|\s*[=+\-@＝＋－＠])")
 _NUMBER = re.compile(r" *[+-][$€£¥]?[.,]?\d[\d.,]*(?:[eE][+-]?\d+)?(?: ?[%$€£¥])? *")
 
 
-def read(text: str, name: str, expect: Collection[str]) -> Table:
-    csv.field_size_limit(max(csv.field_size_limit(), len(text)))
-    lines = StringIO(text, newline="").readlines()
-    separators = _SEPARATORS
-    if declared := _DECLARATION.fullmatch(lines[0]):
-        lines[0], separators = "", declared[1]
+def read(source: Lines, name: str, expect: Collection[str]) -> Table:
+    csv.field_size_limit(_LONGEST_CELL)
+    declared = _DECLARATION.fullmatch(next(source("")))
+    separators = declared[1] if declared else _SEPARATORS
 
-    tops = {separator: _top(lines, separator) for separator in separators}
+    def lines(skipped: int = 0) -> Iterator[str]:
+        """Those that are skipped are blank, so that the others keep their numbers."""
+        skipped = max(skipped, bool(declared))
+        return chain(repeat("", skipped), islice(source(""), skipped, None))
+
+    tops = {separator: _top(lines(), separator) for separator in separators}
     headers = {
         separator: header
         for separator, top in tops.items()
@@ -40,7 +48,7 @@ def read(text: str, name: str, expect: Collection[str]) -> Table:
     if not headers:
         found = max(map(grid.likeliest_headings, tops.values()), key=len)
         if not found:
-            list(_split(lines, separators[0]))  # Bad quoting is the cause, if any.
+            deque(_split(lines(), separators[0]), 0)  # Bad quoting is the cause, if any.
         raise MissingColumn(name, expect, found)
     rank = grid.rank if expect else grid.rank_by_look
     if not expect and not any(any(header.familiarities()) for header in headers.values()):
@@ -50,42 +58,69 @@ def read(text: str, name: str, expect: Collection[str]) -> Table:
 
     skipped = header.number - bool(header.width())
     above = [row for row in tops[separator] if row.number <= skipped]
-    lines[:skipped] = [""] * skipped
-    if len(header.cells) == 1:  # Under a lone heading, a comma is part of the value.
-        body = list(_split(lines, _NO_SEPARATOR))
-    else:
-        spaced = all(heading.startswith(" ") for heading in header.headings()[1:])
-        body = list(_split(lines, separator, spaced=spaced))
-    if header.width():
-        header = body.pop(0)
-    _refuse_long_rows(header, body, separator)
-    headings = GridRow(header.number, [_restore(heading) for heading in header.headings()])
-    table, indexes = grid.tabulate(name, headings, chain(above, body), blank="")
-    verbatim: dict[str, dict[int, str]] = {}
-    for column, position in indexes.items():
-        heading = "".join(header.headings()[position : position + 1])
-        cells = enumerate([heading, *(str(row[column]) for row in table.rows)], HEADER)
-        verbatim[column] = {index: cell for index, cell in cells if _is_formula(cell)}
-        for index, cell in verbatim[column].items():
-            if index != HEADER:
-                table.rows[index][column] = _restore(cell)
+    is_lone = len(header.cells) == 1  # Under a lone heading, a comma is part of the value.
+    spaced = not is_lone and all(heading.startswith(" ") for heading in header.headings()[1:])
+
+    def split() -> Iterator[GridRow]:
+        return _split(lines(skipped), _NO_SEPARATOR if is_lone else separator, spaced=spaced)
+
+    has_header = bool(header.width())
+    top = next(split()) if has_header else header
+
+    def rows() -> Iterator[GridRow]:
+        return chain(above, _none_too_long(top, islice(split(), has_header, None), separator))
+
+    headings = GridRow(top.number, [_restore(heading) for heading in top.headings()])
+    table, indexes = grid.tabulate(name, headings, rows, blank="")
+    given = ["".join(top.headings()[at : at + 1]) for at in indexes.values()]
+    verbatim = _formulas(table, given)
     layout = table.layout._replace(separator=separator, verbatim=verbatim)
-    return replace(table, unit="line", layout=layout)
+    restored = RowStream(partial(_restored, table, verbatim), len(table.rows))
+    return replace(table, rows=restored, unit="line", layout=layout)
 
 
-def write(table: Table, separator: str) -> str:
-    """Only a cell that came from a CSV file as a formula is written as one."""
-    text = StringIO(newline="")
-    columns = [_cells(table, column) for column in table.columns]
-    csv.writer(text, delimiter=separator).writerows(zip(*columns, strict=True))
-    return text.getvalue()
+def _formulas(table: Table, headings: Sequence[str]) -> dict[str, dict[int, str]]:
+    """The cells that look like formulas, by column and row."""
+    found: dict[str, dict[int, str]] = {column: {} for column in table.columns}
+    start = HEADER
+    for batch in chain([[[heading] for heading in headings]], table.batches(table.columns)):
+        for its, cells in zip(found.values(), cast(list[list[str]], batch), strict=True):
+            suspects = compress(enumerate(cells, start), map(_FORMULA.match, cells))
+            its.update((index, cell) for index, cell in suspects if _is_formula(cell))
+        start += len(batch[0]) if batch else 0
+    return found
 
 
-def _cells(table: Table, column: str) -> Iterator[str]:
-    verbatim = table.layout.verbatim.get(column, {})
-    for index, value in enumerate([table.heading(column), *table.values(column)], HEADER):
-        cell = spell(value)
-        yield verbatim.get(index) or (f"'{cell}" if _is_formula(cell) else cell)
+def _restored(table: Table, formulas: Mapping[str, Mapping[int, str]]) -> Iterator[Row]:
+    columns = [column for column, cells in formulas.items() if cells]
+    for index, row in enumerate(table.rows):
+        for column in columns:
+            if cell := formulas[column].get(index):
+                row[column] = _restore(cell)
+        yield row
+
+
+def write(table: Table, separator: str) -> Iterator[str]:
+    """The text in parts. Only a cell that came from a CSV file as a formula is written as one."""
+    verbatim = [table.layout.verbatim.get(column, {}) for column in table.columns]
+    headings: list[list[object]] = [[table.heading(column)] for column in table.columns]
+    start = HEADER
+    for batch in chain([headings], table.batches(table.columns)) if headings else ():
+        text = StringIO(newline="")
+        columns = map(_cells, batch, verbatim, repeat(start))
+        csv.writer(text, delimiter=separator).writerows(zip(*columns, strict=True))
+        start += len(batch[0])
+        yield text.getvalue()
+
+
+def _cells(values: Iterable[object], verbatim: Mapping[int, str], start: int) -> list[str]:
+    cells = list(map(spell, values))
+    for at, cell in enumerate(cells):
+        if written := verbatim.get(start + at):
+            cells[at] = written
+        elif _FORMULA.match(cell) and _is_formula(cell):
+            cells[at] = f"'{cell}"
+    return cells
 
 
 def _is_formula(cell: str) -> bool:
@@ -98,7 +133,7 @@ def _restore(cell: str) -> str:
     return cell[1:] if cell.startswith("'") and _is_formula(cell[1:]) else cell
 
 
-def _top(lines: Sequence[str], separator: str) -> list[GridRow]:
+def _top(lines: Iterable[str], separator: str) -> list[GridRow]:
     """The first rows, for as long as this separator makes sense of the quotes."""
     rows: list[GridRow] = []
     with suppress(Unreadable):
@@ -106,14 +141,19 @@ def _top(lines: Sequence[str], separator: str) -> list[GridRow]:
     return rows
 
 
-def _split(lines: Sequence[str], separator: str, *, spaced: bool = False) -> Iterator[GridRow]:
-    reader = csv.reader(lines, delimiter=separator, skipinitialspace=spaced, strict=True)
-    while (start := reader.line_num) < len(lines):
+def _split(lines: Iterable[str], separator: str, *, spaced: bool = False) -> Iterator[GridRow]:
+    last = ""
+    noted = (last := line for line in lines)
+    reader = csv.reader(noted, delimiter=separator, skipinitialspace=spaced, strict=True)
+    while True:
+        start = reader.line_num
         try:
             cells = next(reader)
+        except StopIteration:
+            return
         except csv.Error:
             # Quotes that belong to the value are safe if they pair up: "Weird Al" Yankovic.
-            cells = lines[start].rstrip("\r\n").split(separator)
+            cells = last.rstrip("\r\n").split(separator)
             if reader.line_num > start + 1 or any(cell.count('"') % 2 for cell in cells):
                 raise Unreadable(
                     f"line {start + 1} has a quote that does not close at the end of its value; "
@@ -123,7 +163,7 @@ def _split(lines: Sequence[str], separator: str, *, spaced: bool = False) -> Ite
             yield GridRow(start + 1, cells)
 
 
-def _refuse_long_rows(header: GridRow, rows: Sequence[GridRow], separator: str) -> None:
+def _none_too_long(header: GridRow, rows: Iterable[GridRow], separator: str) -> Iterator[GridRow]:
     """An unquoted separator moves every later value into the wrong column."""
     width = len(header.cells)
     for row in rows:
@@ -133,3 +173,4 @@ def _refuse_long_rows(header: GridRow, rows: Sequence[GridRow], separator: str) 
                 f"{header.number} has {width}; put quotes around each value that holds "
                 f"{separator!r}, or add the missing heading"
             )
+        yield row

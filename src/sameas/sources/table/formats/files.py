@@ -3,19 +3,18 @@
 import gzip
 import logging
 import os
-import zlib
+from codecs import iterencode
 from collections.abc import Collection, Generator
 from contextlib import contextmanager
 from dataclasses import replace
-from io import BytesIO
 from pathlib import Path
 from typing import BinaryIO, Literal, cast
 
 from sameas.core.errors import MissingExtra, SameasError, Unreadable
 from sameas.sources.table.formats import delimited, jsonl, parquet
+from sameas.sources.table.formats.lines import TextFile
 from sameas.sources.table.formats.table import Encoding, Table
-from sameas.text.encoding import Decoded, codec_name, decode
-from sameas.text.limits import MAX_UNPACKED_BYTES
+from sameas.text.encoding import codec_name
 
 Format = Literal["csv", "tsv", "xlsx", "jsonl", "parquet"]
 
@@ -28,7 +27,6 @@ _FORMATS: dict[str, Format] = {
     ".parquet": "parquet",
 }
 _TEXT_FORMATS = ("csv", "tsv", "jsonl")
-_BINARY_SIGNATURES = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0", b"PAR1\x15", b"\x1f\x8b")
 _EMPTY = "it is empty; a table needs at least a header"
 _FOLDER = "it is a folder; name a file in it"
 
@@ -76,12 +74,27 @@ def write_table(
     encoding = Encoding("utf-8-sig" if for_spreadsheet else "utf-8")
     if keep_encoding:
         encoding = table.layout.encoding
-    with _explaining_failure(path.name), _creating(path) as file:
-        match format_of(path):
-            case "csv":
-                file.write(_encoded(delimited.write(table, table.layout.separator), encoding))
-            case "tsv":
-                file.write(_encoded(delimited.write(table, "\t"), encoding))
+    with _explaining_failure(path.name):
+        try:
+            _write(table, path, encoding.name)
+        except UnicodeEncodeError as error:
+            if encoding.is_guess:
+                raise SameasError(
+                    f"it was guessed to be {encoding.name}, which has no "
+                    f"{error.object[error.start]!r}; name its encoding with --encoding, and it "
+                    "will be written as UTF-8"
+                ) from None
+            _write(table, path, "utf-8-sig")
+
+
+def _write(table: Table, path: Path, encoding: str) -> None:
+    with _creating(path) as file:
+        match kind := format_of(path):
+            case "csv" | "tsv":
+                parts = delimited.write(table, "\t" if kind == "tsv" else table.layout.separator)
+                # Unicode lacks only lone surrogates.
+                errors = "backslashreplace" if encoding.startswith("utf") else "strict"
+                file.writelines(iterencode(parts, encoding, errors))
             case "jsonl":
                 jsonl.write(table, file)
             case "parquet":
@@ -107,26 +120,27 @@ def check_writable(path: str | os.PathLike[str]) -> None:
 def _read(path: Path, expect: Collection[str], sheet: str | None, encoding: str) -> Table:
     if path.is_dir():
         raise Unreadable(_FOLDER)
-    data = path.read_bytes()
-    kind = format_of(path)
-    if not data:
+    status, kind = path.stat(), format_of(path)
+    if path.is_file() and not status.st_size:
         raise Unreadable(_EMPTY)
     if kind == "xlsx":
         from sameas.sources.table.formats import xlsx_reading
 
-        return xlsx_reading.read(data, path.name, expect, sheet)
+        return xlsx_reading.read(path.read_bytes(), path.name, expect, sheet)
     if sheet is not None:
         raise Unreadable("only an .xlsx workbook has sheets; leave the sheet out")
     if kind == "parquet":
-        return parquet.read(data, path.name)
-    data = _gunzip(data) if _is_gzipped(path) else data
-    text, codec, is_guess = _decoded(data, encoding)
+        return parquet.read(path.read_bytes(), path.name)
+    file = TextFile(path, encoding, gzipped=_is_gzipped(path))
+    if not any(map(str.strip, file.lines(""))):
+        raise Unreadable(_EMPTY)
+    found = file.encoding
     if kind == "jsonl":
-        table = jsonl.read(text, path.name)
+        table = jsonl.read(file.lines, path.name)
+        found = found._replace(is_reversible=not found.is_guess)
     else:
-        table = delimited.read(text, path.name, expect)
-    reversible = not is_guess or (kind != "jsonl" and text.encode(codec, "replace") == data)
-    layout = table.layout._replace(encoding=Encoding(codec, is_guess, reversible))
+        table = delimited.read(file.lines, path.name, expect)
+    layout = table.layout._replace(encoding=found)
     return replace(table, layout=layout._replace(separator=",") if kind == "tsv" else layout)
 
 
@@ -143,41 +157,6 @@ def format_of(path: Path) -> Format:
 
 def _is_gzipped(path: Path) -> bool:
     return path.suffix.lower() == ".gz"
-
-
-def _gunzip(data: bytes) -> bytes:
-    try:
-        with gzip.open(BytesIO(data)) as file:
-            data = file.read(MAX_UNPACKED_BYTES + 1)
-    except (OSError, EOFError, zlib.error) as error:
-        raise Unreadable(f"it is damaged or not gzip ({error}); compress it again") from error
-    if len(data) > MAX_UNPACKED_BYTES:
-        raise Unreadable(f"it unpacks to over {MAX_UNPACKED_BYTES:,} bytes; unpack it first")
-    return data
-
-
-def _decoded(data: bytes, encoding: str) -> Decoded:
-    if data.startswith(_BINARY_SIGNATURES):
-        raise Unreadable("it is a workbook, Parquet or an archive, not text; correct its suffix")
-    decoded = decode(data, encoding)
-    text = decoded.text.lstrip("\ufeff")
-    if not text or text.isspace():
-        raise Unreadable(_EMPTY)
-    return decoded._replace(text=text)
-
-
-def _encoded(text: str, encoding: Encoding) -> bytes:
-    if encoding.name.startswith("utf"):
-        return text.encode(encoding.name, "backslashreplace")  # For lone surrogates.
-    try:
-        return text.encode(encoding.name)
-    except UnicodeEncodeError as error:
-        if encoding.is_guess:
-            raise SameasError(
-                f"it was guessed to be {encoding.name}, which has no {text[error.start]!r}; "
-                "name its encoding with --encoding, and it will be written as UTF-8"
-            ) from None
-        return text.encode("utf-8-sig", "backslashreplace")
 
 
 @contextmanager

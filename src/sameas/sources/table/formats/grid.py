@@ -1,15 +1,16 @@
 """From a grid of cells, as in CSV or on a sheet, to a table under the right header."""
 
 import re
-from collections.abc import Collection, Iterable, Iterator, Sequence
-from itertools import islice
+from array import array
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
+from itertools import chain, compress, islice, repeat
 from statistics import median_low
 from typing import NamedTuple
 
 from sameas.matching.keys import key
 from sameas.sources.table.formats.cells import spell
 from sameas.sources.table.formats.headings import hold, name_columns
-from sameas.sources.table.formats.table import FileLayout, Table
+from sameas.sources.table.formats.table import FileLayout, Row, RowStream, Table
 from sameas.sources.table.formats.vocabulary import familiarity, is_a_person_or_firm
 
 HEADER_WITHIN = 25
@@ -91,31 +92,37 @@ def likeliest_headings(rows: Iterable[GridRow]) -> list[str]:
 
 
 def tabulate(
-    name: str, header: GridRow, rows: Iterable[GridRow], blank: object
+    name: str, header: GridRow, rows: Callable[[], Iterable[GridRow]], blank: object
 ) -> tuple[Table, dict[str, int]]:
     """The table under `header`, and where in the grid each of its columns stands."""
-    every = [row for row in filled(rows) if row.number != header.number or not header.width()]
-    body = [row for row in every if row.number > header.number]
-    headings = header.headings()
-    headings += [""] * (max((len(row.cells) for row in body), default=0) - len(headings))
-    used = [
-        index
-        for index, heading in enumerate(headings)
-        if heading.strip() or any(is_filled(c[index]) for _, c in body if index < len(c))
-    ]
-    named = name_columns([headings[index] for index in used])
-    indexes = dict(zip(named, used, strict=True))
+    headings, positions, above = header.headings(), array("q"), 0
+    used = {index for index, heading in enumerate(headings) if heading.strip()}
+    all_used = 0 if len(used) < len(headings) else len(headings)
+    for number, cells in filled(rows()):
+        if number > header.number:
+            positions.append(number)
+            if len(cells) > all_used:
+                used.update(index for index, cell in enumerate(cells) if is_filled(cell))
+        elif number < header.number or not header.width():
+            above += 1
+    named = name_columns(["".join(headings[index : index + 1]) for index in sorted(used)])
+    indexes = dict(zip(named, sorted(used), strict=True))
+    width = max(used, default=-1) + 1
+    is_used = [index in used for index in range(width)]
 
-    def record(cells: Sequence[object]) -> dict[str, object]:
-        return {column: cells[i] if i < len(cells) else blank for column, i in indexes.items()}
+    def records() -> Iterator[Row]:
+        for number, cells in filled(rows()):
+            if number > header.number:
+                whole = cells if len(cells) >= width else chain(cells, repeat(blank))
+                yield dict(zip(named, compress(whole, is_used), strict=True))
 
     table = Table(
         list(named),
-        [record(row.cells) for row in body],
+        RowStream(records, len(positions)),
         name,
-        positions=[row.number for row in body],
-        passed_over=len(every) - len(body),
-        left_out="rows above the header" if len(every) > len(body) else "",
+        positions=positions,
+        passed_over=above,
+        left_out="rows above the header" if above else "",
         layout=FileLayout(headings=named),
     )
     return table, indexes

@@ -1,15 +1,18 @@
 """JSON Lines: one object on each line."""
 
 import json
+from array import array
+from collections.abc import Iterator
 from decimal import Decimal
-from itertools import chain
-from typing import BinaryIO, cast
+from itertools import starmap
+from typing import BinaryIO
 
 import msgspec
 
 from sameas.core.errors import Unreadable
 from sameas.sources.table.formats.cells import as_displayed, native, spell, to_json
-from sameas.sources.table.formats.table import Table
+from sameas.sources.table.formats.lines import Lines
+from sameas.sources.table.formats.table import RowStream, Table
 from sameas.text.limits import MAX_DEPTH, is_too_deep
 
 _JSON_TYPES: tuple[type, ...] = (type(None), int, list, tuple, dict)
@@ -26,12 +29,19 @@ def _number(digits: str) -> float | Decimal:
 _DECODER = msgspec.json.Decoder(float_hook=_number)
 
 
-def read(text: str, name: str) -> Table:
-    # Not splitlines(): a JSON string may hold U+2028 and the like as they are.
-    lines = text.split("\n" if "\n" in text else "\r")
-    positions = [number for number, line in enumerate(lines, 1) if line and not line.isspace()]
-    rows = [_parse(lines[number - 1], number) for number in positions]
-    return Table(list(dict.fromkeys(chain.from_iterable(rows))), rows, name, "line", positions)
+def read(lines: Lines, name: str) -> Table:
+    # Not at every kind of line end: a JSON string may hold U+2028 and the like as they are.
+    newline = "\n" if next(lines("\n"), "").endswith("\n") else "\r"
+
+    def filled() -> Iterator[tuple[int, str]]:
+        return (pair for pair in enumerate(lines(newline), 1) if pair[1].strip())
+
+    columns, positions = dict[str, object](), array("q")
+    for number, line in filled():
+        columns |= _parse(number, line)
+        positions.append(number)
+    rows = RowStream(lambda: starmap(_parse, filled()), len(positions))
+    return Table(list(columns), rows, name, "line", positions)
 
 
 def write(table: Table, file: BinaryIO) -> None:
@@ -52,22 +62,23 @@ def _portable(value: object) -> object:
     return value if isinstance(value, _JSON_TYPES) else spell(value)
 
 
-def _parse(line: str, number: int) -> dict[str, object]:
+def _parse(number: int, line: str) -> dict[str, object]:
     try:
         row: object = _DECODER.decode(line)
     except (ValueError, ArithmeticError, RecursionError):
         row = _parse_leniently(line, number)
-    if line.count("{") + line.count("[") > MAX_DEPTH and is_too_deep(row):
+    may_be_deep = len(line) > 2 * MAX_DEPTH and line.count("{") + line.count("[") > MAX_DEPTH
+    if may_be_deep and is_too_deep(row):
         raise Unreadable(f"line {number} {_TOO_DEEP}; {_FIX}")
     if not isinstance(row, dict):
         raise Unreadable(f"line {number} is not a JSON object; {_FIX}")
-    return cast(dict[str, object], row)
+    return row  # pyright: ignore[reportUnknownVariableType]
 
 
 def _parse_leniently(line: str, number: int) -> object:
     """Python's own encoder writes NaN and lone surrogates, which strict JSON forbids."""
     try:
-        return json.loads(line.lstrip("\ufeff"), parse_float=_number)
+        return json.loads(line.lstrip("\ufeff").removesuffix("\n"), parse_float=_number)
     except json.JSONDecodeError as error:
         cause = f"is not JSON (see character {error.pos + 1})"
     except RecursionError:

@@ -27,15 +27,15 @@ def table_from(data: Any) -> Table:
     return Table(list(dict.fromkeys(chain.from_iterable(rows))) if rows else ["name"], rows)
 
 
-def like(data: Any, table: Table, columns: Iterable[str]) -> Any:
-    """A copy of a frame with those columns of `table` added; for anything else, a list of dicts."""
-    added = {column: table.values(column) for column in columns}
+def like(data: Any, table: Table) -> Any:
+    """A copy of a frame with the added columns of `table`; for anything else, a list of dicts."""
+    added = {column: table.values(column) for column in table.added}
     if _is_frame(data, "pandas"):
         return data.assign(**added)
     if _is_frame(data, "polars"):
         polars = sys.modules["polars"]
         return data.with_columns(polars.Series(*item, polars.String) for item in added.items())
-    return table.rows
+    return list(table.rows)
 
 
 def _is_frame(data: object, library: str) -> bool:

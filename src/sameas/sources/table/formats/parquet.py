@@ -1,13 +1,16 @@
 """Parquet, through pyarrow, which is optional."""
 
+from collections.abc import Iterator
 from contextlib import suppress
 from importlib import import_module
+from itertools import chain
 from typing import Any, BinaryIO
 
+from sameas.core.batches import BATCH
 from sameas.core.errors import MissingExtra, Unreadable
 from sameas.sources.table.formats.cells import native, spell
 from sameas.sources.table.formats.headings import name_columns
-from sameas.sources.table.formats.table import FileLayout, Table
+from sameas.sources.table.formats.table import FileLayout, Row, RowStream, Table
 
 
 def require_pyarrow() -> Any:
@@ -22,13 +25,19 @@ def read(data: bytes, name: str) -> Table:
     pa = require_pyarrow()
     try:
         arrow = pa.parquet.ParquetFile(pa.BufferReader(data)).read()
-        columns = [_values(column) for column in arrow.columns]
+        columns = list(map(_convertible, arrow.columns))
     except (pa.ArrowException, OSError, ValueError) as error:
         raise Unreadable(
             f"it is damaged, encrypted or not Parquet ({error}); export it again"
         ) from error
     named = name_columns(arrow.column_names)
-    rows = [dict(zip(named, cells, strict=True)) for cells in zip(*columns, strict=True)]
+
+    def batch_at(start: int) -> Iterator[Row]:
+        values = (_values(column.slice(start, BATCH)) for column in columns)
+        return (dict(zip(named, cells, strict=True)) for cells in zip(*values, strict=True))
+
+    count = arrow.num_rows if columns else 0
+    rows = RowStream(lambda: chain.from_iterable(map(batch_at, range(0, count, BATCH))), count)
     return Table(list(named), rows, name, layout=FileLayout(headings=named, arrow=arrow))
 
 
@@ -48,16 +57,25 @@ def write(table: Table, file: BinaryIO) -> None:
     pa.parquet.write_table(arrow, file)
 
 
-def _values(column: Any) -> list[object]:
+def _convertible(column: Any) -> Any:
+    """The column in a type whose every value Python can hold."""
     pa = require_pyarrow()
     if pa.types.is_float32(column.type):  # Widened directly, 0.1 becomes 0.10000000149011612.
-        column = column.cast(pa.string()).cast(pa.float64())
+        return column.cast(pa.string()).cast(pa.float64())
     try:
-        if pa.types.is_map(column.type):
-            return [None if pairs is None else dict(pairs) for pairs in column.to_pylist()]
-        return column.to_pylist()
+        for start in range(0, len(column), BATCH):
+            _values(column.slice(start, BATCH))
+    except UnicodeError:
+        raise
     except (ValueError, OverflowError):  # Python's times have no nanoseconds and no year 10000.
-        return column.cast(pa.string()).to_pylist()
+        return column.cast(pa.string())
+    return column
+
+
+def _values(column: Any) -> list[object]:
+    if require_pyarrow().types.is_map(column.type):
+        return [None if pairs is None else dict(pairs) for pairs in column.to_pylist()]
+    return column.to_pylist()
 
 
 def _array(values: list[object]) -> Any:

@@ -1,15 +1,34 @@
-"""A table as the user gave it."""
+"""A table as the user gave it. The rows of a file stay in the file."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from itertools import chain
 from typing import Any, Literal, NamedTuple, Self
 
+from sameas.core.batches import batched
 from sameas.core.errors import SameasError
 from sameas.sources.table.formats.cells import as_displayed, text
 from sameas.sources.table.formats.headings import MissingColumn, fold, listed
 
 HEADER = -1
 """Stands for the header where a row's index is wanted."""
+
+
+Row = dict[str, object]
+
+
+@dataclass(frozen=True, slots=True)
+class RowStream:
+    """Rows that are read again each time that they are gone through."""
+
+    read: Callable[[], Iterator[Row]]
+    count: int
+
+    def __iter__(self) -> Iterator[Row]:
+        return self.read()
+
+    def __len__(self) -> int:
+        return self.count
 
 
 class Encoding(NamedTuple):
@@ -36,7 +55,7 @@ class FileLayout(NamedTuple):
 @dataclass(frozen=True, slots=True)
 class Table:
     columns: list[str]
-    rows: list[dict[str, object]] = field(repr=False)
+    rows: list[Row] | RowStream = field(repr=False)
     name: str = "the table"
     unit: Literal["line", "row"] = "row"
     positions: Sequence[int] = field(default=(), repr=False)
@@ -44,12 +63,15 @@ class Table:
     """How many rows with something in them stood above the header."""
     left_out: str = ""
     """Something in the file that is no part of the table, such as another sheet."""
-    added: frozenset[str] = frozenset()
+    added: Mapping[str, Sequence[object]] = field(
+        default_factory=dict[str, Sequence[object]], repr=False
+    )
     """The columns that `with_columns` put in."""
     layout: FileLayout = field(default=FileLayout(), repr=False)
-    _texts: dict[str, list[str]] = field(
-        default_factory=dict[str, list[str]], init=False, repr=False, compare=False
+    _texts: dict[str, list[bytes]] = field(
+        default_factory=dict[str, list[bytes]], init=False, repr=False, compare=False
     )
+    """Each column's texts, a batch at a time and with NUL between them, which no text holds."""
 
     @classmethod
     def of(cls, columns: Iterable[str], rows: Iterable[Mapping[str, object]]) -> Self:
@@ -57,7 +79,7 @@ class Table:
         return cls(names, [{name: row[name] for name in names if name in row} for row in rows])
 
     def place(self, index: int) -> str:
-        """Where the user finds `rows[index]`."""
+        """Where the user finds the row with that index."""
         return f"{self.unit} {self.positions[index] if self.positions else index + 1}"
 
     def heading(self, column: str) -> str:
@@ -82,26 +104,53 @@ class Table:
             raise MissingColumn(self.name, [name], self.columns)
         return found
 
+    def batches(self, columns: Sequence[str]) -> Iterator[list[list[object]]]:
+        """The `values` of these columns, for a batch of rows at a time."""
+        start, formats = 0, self.layout.number_formats
+        for rows in batched(self.rows):
+            batch = [[row.get(column) for row in rows] for column in columns]
+            for column, values in zip(columns, batch, strict=True):
+                for at, value in enumerate(values) if column in formats else ():
+                    if number_format := formats[column].get(start + at):
+                        values[at] = as_displayed(value, number_format)
+            start += len(rows)
+            yield batch
+
     def values(self, column: str) -> list[object]:
         """Each cell, with a code that only its number format spelled out (007) as text."""
-        values = [row.get(column) for row in self.rows]
-        for index, number_format in self.layout.number_formats.get(column, {}).items():
-            values[index] = as_displayed(values[index], number_format)
-        return values
+        if column in self.added:
+            return list(self.added[column])
+        return [value for (values,) in self.batches([column]) for value in values]
 
     def texts(self, column: str) -> list[str]:
         """Each cell as trimmed text, the same from every format. A missing value is empty."""
-        if (column := self.column(column)) not in self._texts:
-            self._texts[column] = list(map(text, self.values(column)))
-        return self._texts[column].copy()
+        column = self.column(column)
+        if not self._texts:  # All at once, as the rows would be read again for each.
+            batches = [list(map(_packed, batch)) for batch in self.batches(self.columns)]
+            for at, each in enumerate(self.columns):
+                self._texts[each] = [batch[at] for batch in batches]
+        return list(
+            chain.from_iterable(cells.decode().split("\0") for cells in self._texts[column])
+        )
 
-    def with_columns(self, new: Mapping[str, Sequence[str | None]]) -> Self:
-        """A copy with these columns appended, or in place of those of the same name."""
-        rows = [row.copy() for row in self.rows]
-        for column, values in new.items():
-            for row, value in zip(rows, values, strict=True):
-                row[column] = value
-        columns = list(dict.fromkeys([*self.columns, *new]))
+    def forget_texts(self) -> None:
+        """Free their memory, until they are next asked for."""
+        self._texts.clear()
+
+    def with_columns(self, new: Mapping[str, Sequence[object]]) -> Self:
+        """A view with these columns appended, or in place of those of the same name."""
+
+        def read() -> Iterator[Row]:
+            for row, cells in zip(self.rows, zip(*new.values(), strict=True), strict=True):
+                extended = row.copy()
+                extended.update(zip(new, cells, strict=True))
+                yield extended
+
+        columns, rows = list(dict.fromkeys([*self.columns, *new])), RowStream(read, len(self.rows))
         verbatim = {c: cells for c, cells in self.layout.verbatim.items() if c not in new}
         layout = self.layout._replace(verbatim=verbatim)
-        return replace(self, columns=columns, rows=rows, added=self.added.union(new), layout=layout)
+        return replace(self, columns=columns, rows=rows, added={**self.added, **new}, layout=layout)
+
+
+def _packed(values: Iterable[object]) -> bytes:
+    return "\0".join(map(text, values)).encode()

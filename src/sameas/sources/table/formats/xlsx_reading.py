@@ -102,8 +102,8 @@ def _read_sheet(
                 row[:] = map(_calculated, row, saved)
     _fill_down(cells, (area for area in merged if area.min_row > header.number))
 
-    rows = (GridRow(n, [_unescape(cell.value) for cell in row]) for n, row in enumerate(cells, 1))
-    table, indexes = grid.tabulate(name, header, rows, blank=None)
+    rows = [GridRow(n, [_unescape(cell.value) for cell in row]) for n, row in enumerate(cells, 1)]
+    table, indexes = grid.tabulate(name, header, lambda: rows, blank=None)
     formats: dict[str, dict[int, str]] = {}
     for column, position in indexes.items():
         needed = any(hold([column], [wanted]) for wanted in expect)

@@ -77,10 +77,8 @@ def _matcher_and_names(evidence: TableEvidence, weights: str) -> tuple[Matcher, 
     naming = name_mentions(corpus, {}, Ledger())
     for table in find_tables(corpus, naming):
         if not table.names_only:
-            return table.matcher(), [p and naming.by_document[p[0]][0] for p in evidence.places]
-    names = [
-        Name(p[1].spelling, p[1].type) if p and p[1].spelling else None for p in evidence.places
-    ]
+            return table.matcher(), [naming.others[id][0] if id else None for id in evidence.ids]
+    names = [Name(n.spelling, n.type) if n.spelling else None for n in evidence.names]
     known = dict.fromkeys(name for name in names if name)
     return Index.of(corpus, known, (), weights).matcher(doubts=True), names
 
