@@ -19,7 +19,7 @@ SURE_OF_A_SEAT = 0.5
 DOUBTFUL = 0.05
 # A vague row waits for the last of these, when it has whole groups to choose from.
 _BARS = (6.0, 3.0, float(logit(SURE)))
-_HOPELESS, _IMPOSSIBLE = -12.0, -50.0
+_HOPELESS, _IMPOSSIBLE = -8.0, -50.0
 _TOO_FEW_TO_WAIT_FOR = 0.003
 
 
@@ -32,7 +32,8 @@ class Agglomeration:
         self._model, self._seats, self._row_sources = model, seats, rows.sources
         self._compete = bool(rows.sources.any())
         self._types = rows.types.copy()
-        self._sources = [{source} - {0} for source in rows.sources.tolist()]
+        alone = [frozenset({source} - {0}) for source in range(rows.sources.max(initial=0) + 1)]
+        self._sources: list[frozenset[int]] = [alone[source] for source in rows.sources.tolist()]
         self._regroup(np.arange(len(rows.rows)))
         log_odds = self._log_odds(candidates)
         best_first = np.argsort(-log_odds, kind="stable")
@@ -76,7 +77,7 @@ class Agglomeration:
 
     def _after_merging(self, rivals: Indexes, pairs: IndexPairs) -> Floats:
         """The log-odds that each rival would have with its pair as one group."""
-        found = self._wholes.compare_with_unions(rivals, pairs).assessment.log_odds
+        found = self._wholes.log_odds_with_unions(rivals, pairs)
         across = IndexPairs(rivals, pairs.right)
         # Lone rows of one source have competed for their seat already.
         seated = (np.maximum(*across.through(self._sizes)) == 1) & (self._row_sources[rivals] > 0)
@@ -129,7 +130,7 @@ class Agglomeration:
             self._seated = self._seats.among(self._pairs, sources).weights(self._scores)
 
     def _log_odds(self, pairs: IndexPairs) -> Floats:
-        log_odds = self._wholes.compare(pairs).assessment.log_odds.round(6)
+        log_odds = self._wholes.log_odds(pairs).round(6)
         return np.where(self._may_merge(pairs), log_odds, _IMPOSSIBLE)
 
     def _may_merge(self, pairs: IndexPairs) -> Flags:
@@ -142,7 +143,11 @@ class Agglomeration:
         return allowed
 
     def _links(self, links: Indexes, rivals: Floats | None = None) -> Links:
-        compared = self._wholes.compare(self._pairs.where(links))
-        return Links.of(
-            self._rows.where(links), compared, self._rivals(links) if rivals is None else rivals
+        rows, pairs = self._rows.where(links), self._pairs.where(links)
+        rivals = self._rivals(links) if rivals is None else rivals
+        return Links.joined(
+            *(
+                Links.of(rows.where(some), self._wholes.compare(pairs.where(some)), rivals[some])
+                for some in pairs.batches()
+            )
         )

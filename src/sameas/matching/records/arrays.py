@@ -1,6 +1,6 @@
 """The arrays that the scoring of rows passes around."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from typing import NamedTuple, TypeVar
 
 import numpy as np
@@ -15,6 +15,7 @@ T = TypeVar("T", bound=np.generic)
 
 UNSEEN_ROWS = 1000
 """Odds are reckoned as if the table had this many more rows, since a small one is a mere sample."""
+_BATCH = 20_000
 
 
 class IndexPairs(NamedTuple):
@@ -32,6 +33,13 @@ class IndexPairs(NamedTuple):
 
     def where(self, chosen: Flags | Indexes | slice) -> "IndexPairs":
         return IndexPairs(self.left[chosen], self.right[chosen])
+
+    def batches(self) -> list[slice]:
+        """At least one. A batch bounds the memory that scoring takes, and fits the CPU's cache."""
+        return [slice(start, start + _BATCH) for start in range(0, len(self.left) or 1, _BATCH)]
+
+    def in_batches(self, work: Callable[[slice], NDArray[T]]) -> NDArray[T]:
+        return np.concatenate([*map(work, self.batches())])
 
     def both_ways(self) -> "IndexPairs":
         return IndexPairs(np.concatenate(self), np.concatenate(self[::-1]))

@@ -52,15 +52,8 @@ def _nearest(vectors: csr_array, sources: Indexes) -> Iterator[IndexPairs]:
 def _without_common_terms(vectors: csr_array) -> csr_array:
     holders = np.bincount(vectors.indices, minlength=vectors.shape[1])
     rarest = np.argsort(holders, kind="stable")
-    return cast(
-        csr_array,
-        vectors[
-            :,
-            rarest[
-                np.cumsum(holders[rarest] ** 2) <= _WORK + _WORK_FOR_EACH_ROW * vectors.shape[0]
-            ],
-        ],
-    )
+    work = max(_WORK, _WORK_FOR_EACH_ROW * vectors.shape[0])
+    return cast(csr_array, vectors[:, rarest[np.cumsum(holders[rarest] ** 2) <= work]])
 
 
 def _sharing(codes: Indexes) -> Iterator[IndexPairs]:

@@ -5,7 +5,6 @@ from typing import NamedTuple
 
 import numpy as np
 
-from sameas.matching.names.arrays import places
 from sameas.matching.records.arrays import Floats, Indexes, IndexPairs
 from sameas.matching.records.distinct_rows import Field
 from sameas.matching.records.priors import Scale
@@ -14,6 +13,8 @@ STEPS = 20
 """Into how many steps the way from one grade to the next is cut."""
 UNKNOWN = -1
 """The step of two values that cannot be compared."""
+_SLOTS_FOR_EACH_VALUE, _MOST_BITS = 64, 23
+_GOLDEN_RATIO = np.uint64(0x9E3779B97F4A7C15)
 
 
 class Graded(NamedTuple):
@@ -32,24 +33,25 @@ class Comparison(ABC):
         self.equal = len(scale.grades) - 1
         self.detail: Floats = np.ones(len(self.values))
         """How much say each value has in a group that holds several."""
-        self._packed = np.zeros(0, np.intp)
-        self._known = Graded(np.zeros(0, np.intp), np.zeros(0))
+        bits = min((_SLOTS_FOR_EACH_VALUE * len(self.values)).bit_length(), _MOST_BITS)
+        self._shift, self._pairs = np.uint64(64 - bits), np.zeros(1 << bits, np.intp)
+        self._steps, self._shares = np.zeros(1 << bits, np.int16), np.zeros(1 << bits, np.float32)
 
     def __call__(self, pairs: IndexPairs) -> Graded:
-        """Grade pairs of values, none of them empty. Each pair is graded once, and remembered."""
-        distinct, back = pairs.distinct()
-        packed = distinct.packed()
-        new = places(packed, self._packed) < 0
-        if new.any():
-            grades, shares = self._grades_and_shares(distinct.where(new))
-            steps = np.nan_to_num((grades * STEPS).round(), nan=UNKNOWN).astype(np.intp)
-            at = np.searchsorted(self._packed, packed[new])
-            self._packed = np.insert(self._packed, at, packed[new])
-            self._known = Graded(
-                np.insert(self._known.steps, at, steps), np.insert(self._known.shares, at, shares)
-            )
-        at = np.searchsorted(self._packed, packed)[back]
-        return Graded(self._known.steps[at], self._known.shares[at])
+        """Grade pairs of values, none of them empty. A direct-mapped cache spares most repeats."""
+        packed = pairs.packed()
+        slots = (packed.view(np.uint64) * _GOLDEN_RATIO >> self._shift).view(np.intp)
+        steps, shares = self._steps[slots], self._shares[slots]
+        if len(new := np.flatnonzero(self._pairs[slots] != packed)):
+            distinct, places = pairs.where(new).distinct()
+            grades, their_shares = self._grades_and_shares(distinct)
+            steps[new] = np.nan_to_num((grades * STEPS).round(), nan=UNKNOWN)[places]
+            shares[new] = their_shares[places]
+            self._pairs[slots[new]] = packed[new]
+            # Of the pairs that want one slot, one has got it.
+            kept = new[self._pairs[slots[new]] == packed[new]]
+            self._steps[slots[kept]], self._shares[slots[kept]] = steps[kept], shares[kept]
+        return Graded(steps.astype(np.intp), shares.astype(np.float64))
 
     def in_words(self, step: int) -> str:
         """The nearest grade, though only what is equal is called so."""

@@ -14,8 +14,8 @@ from sameas.matching.records.model import Assessment, RecordModel
 from sameas.matching.records.rivals import Seats
 from sameas.matching.records.weights import ComparisonWeights, GradeCounts, ShortNameWeights
 
-_ROUNDS, _ROUNDS_BETWEEN_COUNTS = 12, 4
-_MOST_PAIRS = 100_000
+_ROUNDS = 12
+_MOST_PAIRS = 50_000
 _RANDOM_PAIRS = 20_000
 _CERTAIN = 4.0
 _PRIOR_PAIRS = 20
@@ -50,26 +50,21 @@ class _Pairs:
             worth[:, at, column.pairs] = weights(column.values, column.graded)
         return self._model.assess(*worth)
 
-    def certain_groups(self, count: int) -> Indexes:
-        certain = self.rows.where(self.assess().log_odds > _CERTAIN)
-        links = csr_array((np.ones(len(certain.left)), certain), shape=(count, count))
-        return connected_components(links, directed=False)[1].astype(np.intp)
-
 
 def fit(model: RecordModel, rows: DistinctRows, candidates: IndexPairs) -> Seats:
     """Change the model's weights, and return what was learned of the competition among rows."""
-    count, every = len(rows.rows), _Pairs(model, candidates)
+    count = len(rows.rows)
     # A sample will do, unless rows compete for seats.
     stride = 1 if rows.sources.any() else len(candidates.left) // _MOST_PAIRS + 1
-    pairs = _Pairs(model, candidates.where(slice(None, None, stride))) if stride > 1 else every
+    pairs = _Pairs(model, candidates.where(slice(None, None, stride)))
     seats = Seats(pairs.rows, rows.sources)
     others = _tally_other_pairs(model, count, candidates)
     model.name.prior_odds = _DUPLICATES_FOR_EACH_ROW / (count + UNSEEN_ROWS)
     model.name.namesakes = _NAMESAKES
 
     for done in range(_ROUNDS):
-        if done and done % _ROUNDS_BETWEEN_COUNTS == 0:
-            model.count_holders(every.certain_groups(count))
+        if done == _ROUNDS // 2:
+            model.count_holders(_certain_groups(model, count, candidates))
         assessment = pairs.assess()
         same = seats.chances(assessment.log_odds)
         related = (1 - same) * assessment.related
@@ -82,6 +77,13 @@ def fit(model: RecordModel, rows: DistinctRows, candidates: IndexPairs) -> Seats
             weights.duplicates = tally.same
             weights.refit(tally._replace(unrelated=tally.unrelated + others.get(weights, 0)))
     return seats
+
+
+def _certain_groups(model: RecordModel, count: int, candidates: IndexPairs) -> Indexes:
+    log_odds = candidates.in_batches(lambda s: _Pairs(model, candidates.where(s)).assess().log_odds)
+    certain = candidates.where(log_odds > _CERTAIN)
+    links = csr_array((np.ones(len(certain.left)), certain), shape=(count, count))
+    return connected_components(links, directed=False)[1].astype(np.intp)
 
 
 def _refit_priors(model: RecordModel, rows: DistinctRows, counts: Floats, names: _Column) -> None:

@@ -13,41 +13,24 @@ from sameas.matching.records.model import Assessment, RecordModel
 class _Held(NamedTuple):
     """Each group's commonest values in one field, end to end."""
 
+    starts: Indexes
     sizes: Indexes
     values: Indexes
     shares: Floats
-    rows: Indexes
-    """How many rows of each group have a value."""
 
     @staticmethod
-    def of(comparison: Comparison, rows: Indexes, groups: Indexes, count: int) -> "_Held":
-        codes = comparison.codes[rows]
-        groups, codes = groups[codes > 0], codes[codes > 0]
-        held, copies = np.unique(groups << 32 | codes, return_counts=True)
+    def of(comparison: Comparison, codes: Indexes, groups: Indexes) -> "_Held":
+        held, copies = np.unique((groups << 32 | codes)[codes > 0], return_counts=True)
         owners, values = held >> 32, held & 0xFFFFFFFF
-        votes, sizes = copies * comparison.detail[values], np.bincount(owners, minlength=count)
-        ranked = np.lexsort((scattered(values), -votes, owners))
-        kept = ranked[spread(sizes)[1] < comparison.sampled]
+        votes = copies * comparison.detail[values]
+        sizes = np.bincount(owners, minlength=len(groups))
+        kept = sizes[owners] <= comparison.sampled
+        many = np.flatnonzero(~kept)
+        ranked = many[np.lexsort((scattered(values[many]), -votes[many], owners[many]))]
+        kept[ranked] = spread(sizes[sizes > comparison.sampled])[1] < comparison.sampled
         shares = votes[kept] / np.bincount(owners[kept], votes[kept])[owners[kept]]
-        filled = np.bincount(groups, minlength=count)
-        return _Held(np.minimum(sizes, comparison.sampled), values[kept], shares, filled)
-
-    @property
-    def starts(self) -> Indexes:
-        return np.cumsum(self.sizes) - self.sizes
-
-    def and_unions(self, pairs: IndexPairs) -> "_Held":
-        """With one more group for each pair, which holds the values of both."""
-        parts = np.stack(pairs, axis=1).ravel()
-        part, place = spread(self.sizes[parts])
-        at, rows = self.starts[parts][part] + place, np.add(*pairs.through(self.rows))
-        shares = self.shares[at] * self.rows[parts][part] / rows[part // 2]
-        return _Held(
-            np.append(self.sizes, np.add(*pairs.through(self.sizes))),
-            np.append(self.values, self.values[at]),
-            np.append(self.shares, shares),
-            np.append(self.rows, rows),
-        )
+        sizes = np.minimum(sizes, comparison.sampled)
+        return _Held(np.cumsum(sizes) - sizes, sizes, values[kept], shares)
 
 
 class Compared(NamedTuple):
@@ -57,24 +40,51 @@ class Compared(NamedTuple):
 
 
 class RowGroups:
+    """Either group's true value may be any that it holds, as likely as its rows make it."""
+
     def __init__(self, model: RecordModel, rows: Indexes, groups: Indexes) -> None:
         """`groups` has the group of each of the `rows`, as a number below their count."""
-        self._model, self._count = model, len(groups)
-        self._held = [_Held.of(w.comparison, rows, groups, self._count) for w in model.weights]
+        columns = [(each.comparison, each.comparison.codes[rows]) for each in model.weights]
+        self._model = model
+        self._held = [_Held.of(comparison, codes, groups) for comparison, codes in columns]
+        self._filled = np.array([np.bincount(groups, c > 0, len(groups)) for _, c in columns])
+        """For each comparison and group, how many rows have a value."""
 
     def compare(self, pairs: IndexPairs) -> Compared:
-        return self._compare(self._held, pairs)
+        expected, steps = self._expect(pairs)
+        filled = np.minimum(*(self._filled.take(side, axis=1) for side in pairs))
+        return Compared(self._assess(expected, filled), steps)
 
-    def compare_with_unions(self, groups: Indexes, unions: IndexPairs) -> Compared:
-        """Compare each group with what the two at the same place would be together."""
-        held = [its.and_unions(unions) for its in self._held]
-        return self._compare(held, IndexPairs(groups, self._count + np.arange(len(groups))))
+    def log_odds(self, pairs: IndexPairs) -> Floats:
+        return pairs.in_batches(lambda some: self.compare(pairs.where(some)).assessment.log_odds)
 
-    def _compare(self, fields: list[_Held], pairs: IndexPairs) -> Compared:
-        """Either group's true value may be any that it holds, as likely as its rows make it."""
-        worth = np.zeros((2, len(fields), len(pairs.left)))
-        steps = np.full(worth.shape[1:], UNKNOWN, np.intp)
-        for at, (weights, held) in enumerate(zip(self._model.weights, fields, strict=True)):
+    def log_odds_with_unions(self, groups: Indexes, unions: IndexPairs) -> Floats:
+        """Of each group and what the two at the same place would be together."""
+        order, found = np.argsort(groups), np.zeros(len(groups))
+
+        def of_batch(some: slice) -> Floats:
+            own, parts = groups[order[some]], unions.where(order[some])
+            pairs, places = IndexPairs(np.tile(own, 2), np.concatenate(parts)).distinct()
+            with_each, _ = self._expect(pairs)
+            rows = [self._filled.take(part, axis=1) for part in parts]
+            each = zip(np.split(places, 2), rows, strict=True)
+            first, second = (with_each.take(at, axis=2) * filled for at, filled in each)
+            together = rows[0] + rows[1]
+            expected = (first + second) / np.maximum(together, 1)
+            filled = np.minimum(self._filled.take(own, axis=1), together)
+            return self._assess(expected, filled).log_odds
+
+        found[order] = unions.in_batches(of_batch)
+        return found
+
+    def _expect(self, pairs: IndexPairs) -> tuple[Floats, Indexes]:
+        """The mean likelihood ratio against strangers and its mean logarithm against relatives.
+
+        So any one agreement shows a connection, but it does not outvote a relative's value.
+        """
+        expected = np.zeros((2, len(self._held), len(pairs.left)))
+        steps = np.full(expected.shape[1:], UNKNOWN, np.intp)
+        for at, (weights, held) in enumerate(zip(self._model.weights, self._held, strict=True)):
             filled = np.flatnonzero(np.multiply(*pairs.through(held.sizes)))
             if not len(filled):
                 continue
@@ -83,12 +93,13 @@ class RowGroups:
             values, shares = across.mapped(held.values), np.multiply(*across.through(held.shares))
             graded = weights.comparison(values)
             not_unrelated, not_related = weights(values, graded)
-            # Any one agreement shows a connection, but it does not outvote a relative's value.
-            by_any = np.log(np.bincount(pair, shares * np.exp(not_unrelated)))
-            pooled = np.array([by_any, np.bincount(pair, shares * not_related)])
-            # A difference that several rows of each group repeat is no slip.
-            repeated = 1 + np.log(np.minimum(*some.through(held.rows))) / 2
-            worth[:, at, filled] = np.where(pooled < 0, pooled * repeated, pooled)
-            firsts = np.flatnonzero(np.diff(pair, prepend=-1))
-            steps[at, filled] = np.maximum.reduceat(graded.steps, firsts)
-        return Compared(self._model.assess(*worth), steps)
+            expected[0, at, filled] = np.bincount(pair, shares * np.exp(not_unrelated))
+            expected[1, at, filled] = np.bincount(pair, shares * not_related)
+            np.maximum.at(steps[at], filled[pair], graded.steps)
+        return expected, steps
+
+    def _assess(self, expected: Floats, filled: Floats) -> Assessment:
+        expected[0] = np.log(expected[0] + (filled == 0))
+        # A difference that several rows of each group repeat is no slip.
+        repeated = np.log(np.maximum(filled, 1)) / 2
+        return self._model.assess(*(expected + np.minimum(expected, 0) * repeated))

@@ -1,6 +1,7 @@
 """The matcher for the rows of one table."""
 
 from collections.abc import Collection, Iterator, Sequence
+from itertools import count
 
 import numpy as np
 from scipy.special import expit
@@ -8,6 +9,7 @@ from scipy.special import expit
 from sameas.core.evidence import Name
 from sameas.ledger.entries import Reason
 from sameas.matching.matcher import Match
+from sameas.matching.names.arrays import places
 from sameas.matching.records.agglomeration import DOUBTFUL, SURE, Agglomeration
 from sameas.matching.records.arrays import IndexPairs
 from sameas.matching.records.candidates import find_candidates
@@ -32,7 +34,7 @@ class RecordMatcher:
         self._groups = self.found.groups.tolist()
         copied = IndexPairs.of((at, at) for at, equal in enumerate(rows.rows) if len(equal) > 1)
         self._links = Links.joined(self.found.merged, self.found.open, self._compare(copied))
-        self._places = {pair: at for at, pair in enumerate(self._links.rows.tuples())}
+        self._linked, self._places = np.unique(self._links.rows.packed(), return_index=True)
 
     def matches(self, names: Collection[Name]) -> list[Match]:
         return [match for match in self._matches() if match.left in names or match.right in names]
@@ -48,15 +50,14 @@ class RecordMatcher:
 
     def reasons(self, pairs: Sequence[tuple[Name, Name]]) -> list[tuple[Reason, ...]]:
         index = self.rows.index
-        indexes = [(min(index[a], index[b]), max(index[a], index[b])) for a, b in pairs]
-        unlinked = [pair for pair in indexes if pair not in self._places]
-        others = self._compare(IndexPairs.of(unlinked))
-        places = {pair: at for at, pair in enumerate(unlinked)}
+        rows = IndexPairs.of((index[left], index[right]) for left, right in pairs)
+        linked = places(rows.packed(), self._linked)
+        others, unlinked = self._compare(rows.where(linked < 0)), count()
         return [
-            tuple(others.reasons(places[pair], self.model))
-            if pair in places
-            else tuple(self._links.reasons(self._places[pair], self.model))
-            for pair in indexes
+            tuple(others.reasons(next(unlinked), self.model))
+            if at < 0
+            else tuple(self._links.reasons(self._places[at], self.model))
+            for at in linked.tolist()
         ]
 
     def _matches(self) -> Iterator[Match]:

@@ -153,5 +153,7 @@ def _let_differences_win(case: Case, telling: list[int]) -> None:
 
 
 def _strongest(weights: Floats) -> Floats:
-    is_strongest = np.arange(len(weights))[:, None] == weights.argmax(axis=0)
-    return np.where(is_strongest & (weights > 0), weights, 0.0)
+    """The greatest of each column, if it is positive. Those that tie share it."""
+    strongest = np.maximum(weights.max(axis=0), 0)
+    ties = weights == strongest
+    return ties * (strongest / np.maximum(ties.sum(axis=0), 1))

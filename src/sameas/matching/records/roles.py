@@ -54,6 +54,8 @@ def assign_roles(
     }
     guesses = {header: guess(header, cells) for header, cells in filled.items() if cells}
     events = _rows_are_events(guesses.values())
+    repeated = (name for name, rows in Counter(names).items() if rows > 1)
+    firms = {name for name in repeated if take_apart(name, UNTYPED).legal_forms}
     roles: dict[str, Role] = {}
     for header, cells in columns.items():
         if why := _ruled_out(header, rules) or ("" if header in guesses else "it is empty"):
@@ -66,7 +68,7 @@ def assign_roles(
             roles[header] = Role(Kind.IGNORED, "it belongs to an event, such as an invoice")
         else:
             readings = list(map(cache(partial(read, guesses[header].kind)), cells))
-            roles[header] = _role(guesses[header], names, readings, events=events)
+            roles[header] = _role(guesses[header], names, readings, firms, events=events)
             if rules.unique_within and _is_each_sources_own(roles[header].kind, readings):
                 roles[header] = Role(Kind.IGNORED, "no two sources share a value in it")
     if not events and any(role.kind is not Kind.IGNORED for role in roles.values()):
@@ -112,7 +114,9 @@ def _ruled_out(header: str, rules: ColumnRules) -> str:
     return "it says where a row came from" if header == "source" else ""
 
 
-def _role(guessed: Guess, names: Sequence[str], cells: Sequence[str], *, events: bool) -> Role:
+def _role(
+    guessed: Guess, names: Sequence[str], cells: Sequence[str], firms: set[str], *, events: bool
+) -> Role:
     kind, stance = guessed
     filled = [cell for cell in cells if cell]
     # One identifier or birth date is enough to tell a row from a namesake in another table.
@@ -123,7 +127,7 @@ def _role(guessed: Guess, names: Sequence[str], cells: Sequence[str], *, events:
     if len(set(filled)) == 1 and not may_be_one:
         return Role(Kind.IGNORED, "it has one value")
     if stance is Stance.LASTING:
-        return _lasting(kind, names, cells, events=events)
+        return _lasting(kind, names, cells, firms, events=events)
 
     repeated, agreement = _steadiness(kind, names, cells)
     if kind is Kind.CODE and _likeness_of_holders(names, cells).share >= 0.5:
@@ -141,7 +145,9 @@ def _role(guessed: Guess, names: Sequence[str], cells: Sequence[str], *, events:
     return Role(kind, "it seems to describe the thing") if presumed else _UNPROVEN
 
 
-def _lasting(kind: Kind, names: Sequence[str], cells: Sequence[str], *, events: bool) -> Role:
+def _lasting(
+    kind: Kind, names: Sequence[str], cells: Sequence[str], firms: set[str], *, events: bool
+) -> Role:
     if kind is Kind.IDENTIFIER:
         shared, alike = _likeness_of_holders(names, cells)
         if shared >= _MANY and alike < _SELDOM:
@@ -153,11 +159,6 @@ def _lasting(kind: Kind, names: Sequence[str], cells: Sequence[str], *, events: 
             return _VARIES
     if kind is not Kind.IDENTIFIER:
         # A registered name is one firm's, which may have several sites.
-        firms = {
-            name
-            for name, rows in Counter(names).items()
-            if rows > 1 and take_apart(name, UNTYPED).legal_forms
-        }
         of_firms = [cell if name in firms else "" for name, cell in zip(names, cells, strict=True)]
         repeated, agreement = _steadiness(kind, names, of_firms)
         if repeated >= _MANY and agreement < _MOSTLY:

@@ -45,7 +45,8 @@ class ShortNames(Comparison):
         self._keys = numbered(map(key, self.values))
         self._runs = texts(map("".join, cores))
         self._lengths = ints(map(len, self._runs))
-        self._initials = texts("".join(word[0] for word in own) for own in telling)
+        initials = ("".join(word[0] for word in own) for own in telling)
+        self._run_numbers, self._initials = np.split(numbered([*self._runs, *initials]), 2)
         # No veto parts two plain names of people that their words do not.
         self._is_plain = self._of_people & flags(
             run.isalpha() and "and" not in part.core and not (part.qualifier or part.generation)
@@ -123,15 +124,17 @@ class ShortNames(Comparison):
 
     def _as_wholes(self, pairs: IndexPairs, are_cut_otherwise: Flags) -> Floats:
         """Words may be run together, in one script or across two, or stand as their initials."""
-        runs, initials = pairs.through(self._runs), pairs.through(self._initials)
-        slips, length = compare(OSA.distance, *runs), np.minimum(*pairs.through(self._lengths))
+        runs, initials = pairs.through(self._run_numbers), pairs.through(self._initials)
+        lengths = pairs.through(self._lengths)
+        length = np.minimum(*lengths)
         is_acronym = (length > 2) & ((runs[0] == initials[1]) | (runs[1] == initials[0]))
-        is_slip = are_cut_otherwise & (slips == 1) & (length > 6)
+        is_slip = are_cut_otherwise & (length > 6) & (np.maximum(*lengths) <= length + 1)
+        is_slip[is_slip] = compare(OSA.distance, *pairs.where(is_slip).through(self._runs)) == 1
         across = np.not_equal(*pairs.through(self._is_foreign))
         each = zip(*pairs.where(across).through(self._runs), strict=True)
         is_slip[across] = flags(skeleton(left) == skeleton(right) for left, right in each)
         grades = [float(NameGrade.EQUAL), float(NameGrade.SHORTENED)]
-        return np.select([(slips == 0) & are_cut_otherwise, is_slip | is_acronym], grades, 0.0)
+        return np.select([np.equal(*runs) & are_cut_otherwise, is_slip | is_acronym], grades, 0.0)
 
     def _apply_vetoes(self, pairs: IndexPairs, grades: Floats) -> None:
         marked = ~np.logical_and(*pairs.through(self._is_plain))

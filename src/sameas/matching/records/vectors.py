@@ -17,8 +17,6 @@ Terms = Callable[[str], Iterable[str]]
 UNSEEN_TEXTS = 100
 _SHORTEST = 20
 _CELLS_AT_ONCE = 4_000_000
-# For fewer pairs than this, SciPy's overhead outweighs its speed.
-_FEW = 24
 
 
 def grams(text: str) -> list[str]:
@@ -57,8 +55,6 @@ class TfIdfVectors:
         )
 
     def cosines(self, pairs: IndexPairs) -> Floats:
-        if len(pairs.left) < _FEW:
-            return np.array([self._cosine(*pair) for pair in pairs.tuples()])
         found = np.zeros(len(pairs.left))
         step = _CELLS_AT_ONCE * len(self._starts) // (len(self._terms) + len(self._starts)) + 1
         for start in range(0, len(found), step):
@@ -80,8 +76,3 @@ class TfIdfVectors:
         holds.data[:] = 1
         total = holds @ self.matrix
         return np.diff(holds.indptr) ** 2 / np.maximum(total.multiply(total).sum(axis=1), 1)
-
-    def _cosine(self, left: int, right: int) -> float:
-        ours, theirs = (slice(*self._starts[at : at + 2]) for at in (left, right))
-        terms = self._terms[ours][:, None] == self._terms[theirs]
-        return float(self._weights[ours] @ terms @ self._weights[theirs])
