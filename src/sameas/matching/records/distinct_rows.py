@@ -1,8 +1,8 @@
 """A table's rows, read field by field and deduplicated, so that equal rows are scored once."""
 
 from collections.abc import Mapping, Sequence
-from functools import cached_property
-from itertools import groupby
+from functools import cache, cached_property
+from itertools import pairwise
 from statistics import median
 from typing import NamedTuple, cast
 
@@ -50,43 +50,36 @@ class DistinctRows:
         self.columns_are_chosen = bool(rules.match_on)
         self.names_are_put_together = bool(rules.name_parts)
         self.names_are_lists = not kinds and are_lists({row.spelling for row in records})
-        fields = fields_of(kinds)
+        fields, names = fields_of(kinds), sorted(records)
+
+        def cells(header: str) -> list[str]:
+            return [records[row].cells.get(header, "") for row in names]
+
         columns = [
-            [key(row.spelling) for row in records],
-            [row.type for row in records],
-            [record.cells.get(rules.unique_within, "").strip() for record in records.values()],
-            *(
-                read_field(
-                    kinds[headers[0]], [[r.cells[h] for r in records.values()] for h in headers]
-                )
-                for headers in fields
-            ),
+            encode(map(cache(key), (row.spelling for row in names))),
+            encode(row.type for row in names),
+            encode(map(str.strip, cells(rules.unique_within))),
+            *(encode(read_field(kinds[own[0]], list(map(cells, own)))) for own in fields),
         ]
-        ordered = sorted(zip(zip(*columns, strict=True), records, strict=True))
+        profiles = np.array([codes for _, codes in columns])
+        order = np.lexsort(profiles[::-1])
         # Equal rows of one source are rivals, not copies.
-        copies = groupby(ordered, key=lambda each: each if each[0][2] else each[0])
-        profiles: list[Sequence[str]] = []
-        self.rows: list[list[Name]] = []
-        for _, each in copies:
-            own, rows = zip(*each, strict=True)
-            profiles.append(own[0])
-            self.rows.append(list(rows))
+        is_new = np.diff(profiles[:, order], prepend=-1).any(axis=0) | (profiles[2, order] > 0)
+        firsts, ordered = np.flatnonzero(is_new), [names[int(at)] for at in order]
+        self.rows = [ordered[a:b] for a, b in pairwise(map(int, [*firsts, len(names)]))]
         self.index = {row: at for at, equal in enumerate(self.rows) for row in equal}
 
         self.name = Field("name", Kind.TEXT, *encode(equal[0].spelling for equal in self.rows))
-        keys, types, sources, *cells = map(encode, zip(*profiles, strict=True))
-        self.keys, self.types, self.sources = keys[1], types[1], sources[1]
+        self.keys, self.types, self.sources, *codes = profiles.take(order[firsts], axis=1)
         self.fields = [
-            self._without_dummies(Field(" + ".join(headers), kinds[headers[0]], *encoded))
-            for headers, encoded in zip(fields, cells, strict=True)
+            self._without_dummies(Field(" + ".join(headers), kinds[headers[0]], held, own))
+            for headers, (held, _), own in zip(fields, columns[3:], codes, strict=True)
         ]
+        types = columns[1][0][1:]
         self.are_people = (
             self.names_are_put_together
-            or types[0][1:] == [PERSON]
-            or (
-                len(types[0]) == 1
-                and (Kind.DATE in kinds.values() or _are_personal(self.name.values[1:]))
-            )
+            or types == [PERSON]
+            or (not types and (Kind.DATE in kinds.values() or _are_personal(self.name.values[1:])))
         )
 
     @cached_property

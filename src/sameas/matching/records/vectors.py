@@ -39,24 +39,23 @@ class TfIdfVectors:
         vocabulary: defaultdict[str, int] = defaultdict(count().__next__)
         columns, starts = array("i"), array("i", [0])
         for text in texts:
-            columns.extend(sorted({vocabulary[term] for term in terms(text)}))
+            columns.extend(map(vocabulary.__getitem__, terms(text)))
             starts.append(len(columns))
-        self._terms, self._starts = np.array(columns), np.array(starts)
-        rarity = np.log((len(texts) + UNSEEN_TEXTS) / np.bincount(self._terms))[self._terms]
-        rows = np.repeat(np.arange(len(texts)), np.diff(self._starts))
+        shape = len(texts), len(vocabulary) + 1
+        holds = csr_array((np.ones(len(columns), np.bool_), columns, starts), shape)
+        holds.sum_duplicates()
+        held, sizes = holds.indices, np.diff(holds.indptr)
+        holders, rows = np.bincount(held), np.repeat(np.arange(len(texts)), sizes)
+        rarity = np.log((len(texts) + UNSEEN_TEXTS) / holders)
         if favour_short:
-            short = 1 / np.maximum(np.diff(self._starts), _SHORTEST)
-            among_holders = np.bincount(self._terms, short[rows]) + np.median(short)
-            rarity *= (among_holders / (np.bincount(self._terms) + 2))[self._terms]
-        self._lengths = np.sqrt(np.bincount(rows, rarity**2, len(texts)))
-        self._weights = rarity / self._lengths[rows]
-        self.matrix = csr_array(
-            (self._weights, self._terms, self._starts), shape=(len(texts), len(vocabulary) + 1)
-        )
+            short = 1 / np.maximum(sizes, _SHORTEST)
+            rarity *= (np.bincount(held, short[rows]) + np.median(short)) / (holders + 2)
+        self._lengths = np.sqrt(np.bincount(rows, rarity[held] ** 2, len(texts)))
+        self.matrix = csr_array((rarity[held] / self._lengths[rows], held, holds.indptr), shape)
 
     def cosines(self, pairs: IndexPairs) -> Floats:
         found = np.zeros(len(pairs.left))
-        step = _CELLS_AT_ONCE * len(self._starts) // (len(self._terms) + len(self._starts)) + 1
+        step = _CELLS_AT_ONCE * len(self._lengths) // (self.matrix.nnz + len(self._lengths)) + 1
         for start in range(0, len(found), step):
             left, right = (self.matrix[side[start : start + step]] for side in pairs)
             found[start : start + step] = left.multiply(right).sum(axis=1)

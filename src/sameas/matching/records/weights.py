@@ -3,7 +3,6 @@
 from typing import NamedTuple
 
 import numpy as np
-from scipy.optimize import isotonic_regression
 
 from sameas.matching.records.arrays import Floats, Indexes, IndexPairs
 from sameas.matching.records.comparison import STEPS, UNKNOWN, Comparison, Graded
@@ -91,7 +90,7 @@ class ComparisonWeights:
 
     def _monotonic(self, other: Floats, pairs: Floats) -> Floats:
         """The nearest to `other` against which more alike is never worse."""
-        return self.same / np.exp(isotonic_regression(np.log(self.same / other), weights=pairs).x)
+        return self.same / np.exp(_isotonic_regression(np.log(self.same / other), pairs))
 
 
 class FieldWeights(ComparisonWeights):
@@ -168,6 +167,14 @@ class LongNameWeights(NameWeights):
     def _not_unrelated(self, values: IndexPairs, graded: Graded, not_related: Floats) -> Floats:
         # Only a pair that is far less alike than neighbours are is likelier to be unrelated.
         return 1.3 * not_related + 3 - np.log(self.prior_odds)
+
+
+def _isotonic_regression(values: Floats, weights: Floats) -> Floats:
+    """By the max-min formula. SciPy's takes longer to import than a small table does to match."""
+    from_each = np.triu(np.tile(weights, (len(values), 1)))
+    totals, sizes = np.cumsum(from_each * values, axis=1), np.cumsum(from_each, axis=1)
+    means = totals / np.where(sizes > 0, sizes, 1)
+    return np.array([means[: at + 1, at:].min(axis=1).max() for at in range(len(values))])
 
 
 def _blend(tally: Floats, prior: Floats) -> Floats:
