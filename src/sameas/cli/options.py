@@ -8,7 +8,7 @@ import typer
 DEFAULT_STORE = "sameas.db"
 
 Location = Annotated[
-    str, typer.Option("--store", envvar="SAMEAS_STORE", help="The store: a SQLite file.")
+    str, typer.Option("--store", envvar="SAMEAS_STORE", help="A SQLite file, or a PostgreSQL URL.")
 ]
 Json = Annotated[bool, typer.Option("--json", help="Report as JSON.")]
 Entity = Annotated[str, typer.Argument(help="An entity, by id or by name.")]

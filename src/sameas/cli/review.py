@@ -107,11 +107,12 @@ def learn(
     """Fit a correction to the answers so far, and join the entities that it is sure of."""
     result = store.learn(dry_run=dry_run, **signed)
     yield result
-    for finding in result.findings:
+    findings = [each for each in result.findings if each.validation or not result.advice]
+    for finding in findings:
         title = f"{counted(finding.answers, 'answer')} on {finding.subject}, {finding.yes:,} yes"
         section(title, list(_findings(finding)), None)
     if result.advice:
-        say(("\n" if result.findings else "") + f"{result.advice} Nothing was changed.")
+        say(("\n" if findings else "") + f"{result.advice} Nothing was changed.")
         return
     rows = ((f"{j.score:.0%}", j.survivor.name, "=", j.other.name) for j in result.joins[::-1])
     joins = f"{'It would join' if dry_run else 'Joined'} {counted(len(result.joins), 'pair')}"

@@ -58,7 +58,8 @@ def find_entity(tx: Connection, text: str, seen: Visible | None = None) -> Entit
             _refuse_if_ignored(tx, text)
         near = [entity for _, entity in similar_entities(tx, text, seen)[:_MOST_LISTED]]
         hint = "Did you mean:" + _listed(tx, near) if near else "Check the spelling, or give an id."
-        raise UnknownEntity(f'No entity has the name or id "{text}". {hint}', near)
+        within = "" if seen.is_whole else " in the documents that pass the filter"
+        raise UnknownEntity(f'No entity has the name or id "{text}"{within}. {hint}', near)
     return found[0]
 
 
