@@ -2,6 +2,7 @@
 
 import json
 import re
+import runpy
 import shutil
 import subprocess
 import sys
@@ -70,10 +71,26 @@ def test_the_example_in_the_library_page_runs(tmp_path, monkeypatch, capsys):
     assert sorted(methods) == sorted(name for name in vars(sameas.Store) if name[0] != "_")
 
 
+def test_the_drawing_script_prints_an_entity_with_its_edges(tmp_path, monkeypatch, capsys):
+    monkeypatch.chdir(tmp_path)
+    edge = {"source": 'The "Kite"', "type": "USES", "target": "Lark"}
+    sameas.open().add({"id": "a", "relations": [edge]})
+    monkeypatch.setattr("sys.argv", ["draw.py", "Lark"])
+    runpy.run_path(str(ROOT / "examples/draw.py"))
+    kite, lark = (sameas.open().lookup(edge[end]).id for end in ("source", "target"))
+    lines = capsys.readouterr().out.splitlines()
+    assert {f'{kite} [label="The \\"Kite\\""]', f'{kite} -> {lark} [label="USES"]'} <= set(lines)
+
+
 def test_links_in_the_manual_lead_somewhere():
-    for page in (ROOT / "README.md", *(ROOT / "docs").glob("*.md")):
-        for target in re.findall(r"\]\((?!https?:|#)([^)#]+)", page.read_text()):
-            assert (page.parent / target).exists(), (page.name, target)
+    for page in (ROOT / "README.md", ROOT / "CHANGELOG.md", *(ROOT / "docs").glob("*.md")):
+        for name, anchor in re.findall(r"\]\((?!https?:)([^)#]*)#?([^)]*)", page.read_text()):
+            target = page.parent / name if name else page
+            assert target.exists(), (page.name, name)
+            if anchor:
+                headings = re.findall(r"^#+ (.+)", target.read_text().lower(), re.MULTILINE)
+                anchors = [re.sub(r"[^\w -]", "", each).replace(" ", "-") for each in headings]
+                assert anchor in anchors, (page.name, name, anchor)
 
 
 @pytest.mark.parametrize(
