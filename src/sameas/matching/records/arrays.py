@@ -31,6 +31,10 @@ class IndexPairs(NamedTuple):
     def joined(parts: Iterable["IndexPairs"]) -> "IndexPairs":
         return IndexPairs(*map(np.concatenate, zip(*parts, strict=True)))
 
+    @staticmethod
+    def unpacked(packed: Indexes) -> "IndexPairs":
+        return IndexPairs(packed >> 32, packed & 0xFFFFFFFF)
+
     def where(self, chosen: Flags | Indexes | slice) -> "IndexPairs":
         return IndexPairs(self.left[chosen], self.right[chosen])
 
@@ -61,7 +65,7 @@ class IndexPairs(NamedTuple):
     def distinct(self) -> tuple["IndexPairs", Indexes]:
         """The distinct pairs, each with its lower index first, and where each pair went."""
         distinct, places = np.unique(self.packed(), return_inverse=True)
-        return IndexPairs(distinct >> 32, distinct & 0xFFFFFFFF), places
+        return IndexPairs.unpacked(distinct), places
 
 
 def encode(cells: Iterable[str]) -> tuple[list[str], Indexes]:

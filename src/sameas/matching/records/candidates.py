@@ -6,6 +6,7 @@ from typing import cast
 import numpy as np
 from scipy.sparse import csr_array, hstack  # pyright: ignore[reportUnknownVariableType]
 
+from sameas.matching.names.arrays import distinct
 from sameas.matching.records.arrays import Indexes, IndexPairs
 from sameas.matching.records.distinct_rows import DistinctRows, Field
 from sameas.matching.records.kinds import IDENTIFYING, Kind
@@ -24,13 +25,13 @@ _OF_WORDS = (Kind.TEXT, Kind.DESCRIPTION, Kind.ADDRESS)
 
 def find_candidates(rows: DistinctRows) -> IndexPairs:
     """Distinct pairs, in order."""
-    names = csr_array(rows.name_vectors.matrix[rows.name.codes])
-    found = [*_nearest(names, rows.sources), *_sharing(rows.keys)]
+    found = [*_nearest(rows.name_vectors.matrix, rows.name.codes, rows), *_sharing(rows.keys)]
     if rows.fields:
         terms = [_terms(rows.name, 2), *(_terms(field, 1) for field in rows.fields)]
-        found += _nearest(csr_array(hstack(terms, format="csr")), rows.sources)
+        whole = csr_array(hstack(terms, format="csr", dtype=np.float32))
+        found += _nearest(whole, np.arange(len(rows.rows)), rows)
     found += (pairs for f in rows.fields if f.kind in _SELDOM_SHARED for pairs in _sharing(f.codes))
-    pairs, _ = IndexPairs.joined(found).distinct()
+    pairs = IndexPairs.unpacked(distinct(np.concatenate([each.packed() for each in found])))
     sources, types = pairs.mapped(rows.sources), pairs.mapped(rows.types)
     return pairs.where(
         (pairs.left != pairs.right)
@@ -39,20 +40,23 @@ def find_candidates(rows: DistinctRows) -> IndexPairs:
     )
 
 
-def _nearest(vectors: csr_array, sources: Indexes) -> Iterator[IndexPairs]:
-    """Each row's nearest in each source, since its own source could fill a single list."""
-    rare = _without_common_terms(vectors)
-    parts = sources % _SOURCES_SEARCHED_APART
+def _nearest(vectors: csr_array, own: Indexes, rows: DistinctRows) -> Iterator[IndexPairs]:
+    """Each row's nearest in each source, since its own source could fill a single list.
+
+    `own` has the place of each row's vector.
+    """
+    rare = csr_array(_without_common_terms(vectors, own).astype(np.float32)[own])
+    parts = rows.sources % _SOURCES_SEARCHED_APART
     for part in np.unique(parts):
         members = np.flatnonzero(parts == part)
-        rows, found, _ = top_products(rare, csr_array(rare[members].T), _NEIGHBOURS, members)
-        yield IndexPairs(rows, members[found])
+        asked, found, _ = top_products(rare, csr_array(rare[members].T), _NEIGHBOURS, members)
+        yield IndexPairs(asked, members[found])
 
 
-def _without_common_terms(vectors: csr_array) -> csr_array:
-    holders = np.bincount(vectors.indices, minlength=vectors.shape[1])
-    rarest = np.argsort(holders, kind="stable")
-    work = max(_WORK, _WORK_FOR_EACH_ROW * vectors.shape[0])
+def _without_common_terms(vectors: csr_array, own: Indexes) -> csr_array:
+    copies = np.repeat(np.bincount(own, minlength=vectors.shape[0]), np.diff(vectors.indptr))
+    holders = np.bincount(vectors.indices, copies, vectors.shape[1])
+    rarest, work = np.argsort(holders, kind="stable"), max(_WORK, _WORK_FOR_EACH_ROW * len(own))
     return cast(csr_array, vectors[:, rarest[np.cumsum(holders[rarest] ** 2) <= work]])
 
 

@@ -1,6 +1,7 @@
 """Grading how far two values of one field agree."""
 
 from abc import ABC, abstractmethod
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
@@ -13,7 +14,7 @@ STEPS = 20
 """Into how many steps the way from one grade to the next is cut."""
 UNKNOWN = -1
 """The step of two values that cannot be compared."""
-_SLOTS_FOR_EACH_VALUE, _MOST_BITS = 64, 23
+_SLOTS_FOR_EACH_VALUE, _MOST_BITS = 64, 22
 _GOLDEN_RATIO = np.uint64(0x9E3779B97F4A7C15)
 
 
@@ -53,10 +54,12 @@ class Comparison(ABC):
             self._steps[slots[kept]], self._shares[slots[kept]] = steps[kept], shares[kept]
         return Graded(steps.astype(np.intp), shares.astype(np.float64))
 
-    def in_words(self, step: int) -> str:
-        """The nearest grade, though only what is equal is called so."""
-        nearest = min(round(step / STEPS), self.equal - (step < self.equal * STEPS))
-        return self.scale.grades[nearest].label
+    @cached_property
+    def in_words(self) -> list[str]:
+        """Each step as its nearest grade, and last `UNKNOWN`. Only what is equal is called so."""
+        below = (min(round(step / STEPS), self.equal - 1) for step in range(self.equal * STEPS))
+        grades = [self.scale.grades[at].label for at in (*below, self.equal)]
+        return [f"{self.label}: {grade}" for grade in (*grades, "not comparable")]
 
     @abstractmethod
     def _grades_and_shares(self, pairs: IndexPairs) -> tuple[Floats, Floats]: ...

@@ -62,7 +62,7 @@ class DistinctRows:
             *(encode(read_field(kinds[own[0]], list(map(cells, own)))) for own in fields),
         ]
         profiles = np.array([codes for _, codes in columns])
-        order = np.lexsort(profiles[::-1])
+        order: Indexes = np.lexsort(profiles[::-1])
         # Equal rows of one source are rivals, not copies.
         is_new = np.diff(profiles[:, order], prepend=-1).any(axis=0) | (profiles[2, order] > 0)
         firsts, ordered = np.flatnonzero(is_new), [names[int(at)] for at in order]
@@ -70,10 +70,11 @@ class DistinctRows:
         self.index = {row: at for at, equal in enumerate(self.rows) for row in equal}
 
         self.name = Field("name", Kind.TEXT, *encode(equal[0].spelling for equal in self.rows))
-        self.keys, self.types, self.sources, *codes = profiles.take(order[firsts], axis=1)
+        codes = [own[order[firsts]] for _, own in columns]
+        self.keys, self.types, self.sources = codes[:3]
         self.fields = [
             self._without_dummies(Field(" + ".join(headers), kinds[headers[0]], held, own))
-            for headers, (held, _), own in zip(fields, columns[3:], codes, strict=True)
+            for headers, (held, _), own in zip(fields, columns[3:], codes[3:], strict=True)
         ]
         types = columns[1][0][1:]
         self.are_people = (

@@ -1,15 +1,18 @@
 """Scored pairs of groups, with the terms that each score adds up from."""
 
 from collections.abc import Iterator
+from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
 
 from sameas.ledger.entries import Reason
 from sameas.matching.records.arrays import Floats, Indexes, IndexPairs
-from sameas.matching.records.comparison import UNKNOWN
 from sameas.matching.records.groups import Compared
 from sameas.matching.records.model import RecordModel
+
+_reason = lru_cache(maxsize=1 << 16)(Reason)
+"""The joins of a large table share their reasons."""
 
 
 class Links(NamedTuple):
@@ -35,12 +38,10 @@ class Links(NamedTuple):
     def reasons(self, at: int, model: RecordModel) -> Iterator[Reason]:
         weights, rivals = self.weights[at].tolist(), float(self.rivals[at])
         prior = float(self.log_odds[at]) - rivals - sum(weights)
-        yield Reason("prior", "two such rows, before they are compared", round(prior, 3))
+        yield _reason("prior", "two such rows, before they are compared", round(prior, 3))
         for its, weight, step in zip(model.weights, weights, self.steps[at].tolist(), strict=True):
-            if round(weight, 3):
-                label = its.comparison.label
-                why = "not comparable" if step == UNKNOWN else its.comparison.in_words(step)
-                yield Reason(label, f"{label}: {why}", round(weight, 3))
+            if weight := round(weight, 3):
+                yield _reason(its.comparison.label, its.comparison.in_words[step], weight)
         if round(rivals, 3):
             why = "no other row fits as well" if rivals > 0 else "other rows fit too"
-            yield Reason("rivals", why, round(rivals, 3))
+            yield _reason("rivals", why, round(rivals, 3))

@@ -56,7 +56,7 @@ class RecordMatcher:
         return [
             tuple(others.reasons(next(unlinked), self.model))
             if at < 0
-            else tuple(self._links.reasons(self._places[at], self.model))
+            else tuple(self._links.reasons(int(self._places[at]), self.model))
             for at in linked.tolist()
         ]
 

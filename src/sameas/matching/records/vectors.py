@@ -16,7 +16,7 @@ Terms = Callable[[str], Iterable[str]]
 # that two rows share would otherwise be the commonest, and weigh least.
 UNSEEN_TEXTS = 100
 _SHORTEST = 20
-_CELLS_AT_ONCE = 4_000_000
+_CELLS_AT_ONCE = 500_000
 
 
 def grams(text: str) -> list[str]:
