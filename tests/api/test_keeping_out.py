@@ -123,6 +123,15 @@ def test_a_purge_takes_what_the_file_held_before_it_was_moved_and_edited(project
     assert b"dossier" not in stored
 
 
+def test_a_purged_file_that_was_moved_and_edited_makes_one_version(project):
+    project.ingest(a="[Ash]", secret=SECRET)
+    project.store.purge("secret.md")
+    project.ingest(secret=None, moved=EDITED)
+    version = project.store.status().version
+    project.ingest()
+    assert project.store.status().version == version
+
+
 def test_notes_and_schema_terms_lose_a_purged_name(project):
     schema = project.root / "schema.toml"
     schema.write_text('[types.client]\nterms = ["Marisol Quenneville", "Ash"]\n')

@@ -100,16 +100,18 @@ class IngestPlan:
         if purged.has(id):
             self.kept_out.append(Problem(id, "skipped", "it was purged"))
         elif purged.has(document.digest) or is_like:
-            self._leave_out_purged(id)
+            self._leave_out_purged(document)
         elif reason := self._source.textless.get(document.text_key):
             self._leave_out(document, Skipped(reason))
         else:
             self.read[id] = document, origin  # Even if it is retracted, so an undo needs no file.
 
-    def _leave_out_purged(self, id: str) -> None:
-        self.kept_out.append(Problem(id, "skipped", PURGED))
-        if id not in self._own:  # One that the text was pasted into returns once it is taken out.
-            self._moved_purged.add(id)
+    def _leave_out_purged(self, document: Document) -> None:
+        self.kept_out.append(Problem(document.id, "skipped", PURGED))
+        # One that the text was pasted into returns once it is taken out.
+        if document.id not in self._own:
+            self._moved_purged.add(document.id)
+            self._edited_purged.add(document.digest)
 
     def _note_edit_of_purged(self, path: Path | None) -> None:
         with suppress(Unreadable):
@@ -174,7 +176,7 @@ class IngestPlan:
         if isinstance(error, Skipped):
             self.textless[document.text_key] = str(error)
         if str(error) == PURGED:
-            self._leave_out_purged(document.id)
+            self._leave_out_purged(document)
         else:
             self._note(document.id, error)
 
