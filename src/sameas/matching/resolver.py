@@ -62,7 +62,7 @@ def extend(
     if not (cited or any(_unpinned(naming, old, judged))):
         return old, []
 
-    heirs = inherit(corpus, naming, old, ledger)
+    heirs = inherit(corpus, naming, old, ledger, ledger.guesser if old or nearby else "")
     index.add(pin.name for pin in heirs)
     old = {**old, **{pin.name: pin for pin in heirs}}
     tables = find_tables(corpus, naming)

@@ -24,13 +24,13 @@ def is_guessed_afresh(evidence: Evidence, last_guesser: str) -> bool:
     return evidence.guessed_types and (evidence.guesser or None) != last_guesser
 
 
-def inherit(corpus: Corpus, naming: Naming, old: Pins, ledger: Ledger) -> list[Pin]:
+def inherit(corpus: Corpus, naming: Naming, old: Pins, ledger: Ledger, last: str) -> list[Pin]:
     """Join each spelling's leading guess, if it is new, to the name that the ledger knows.
 
     While one extractor reads the documents, another type may be another thing, and is left to the
     vote. Choosing another extractor also gives the entities its types, which an upgrade does not.
+    `last` is the extractor that guessed the types of the pinned names.
     """
-    last = ledger.guesser if old else ""
     afresh = [id for id, e in without_lone_names(corpus).items() if is_guessed_afresh(e, last)]
     if not afresh:
         return []
