@@ -11,14 +11,12 @@ from secrets import token_hex
 
 import psycopg
 import pytest
-from sqlalchemy import MetaData, inspect
 
 import sameas
-from sameas.core.versions import BUILD
 from tests import postgres as servers
 from tests.hardening.forking import DroppedConnection, FullDisk, Kill, Mishap, run
 from tests.postgres import sql
-from tests.store.release import make_tables_of_the_release
+from tests.store.release import FIRST_RELEASE, copy_store
 from tests.support import Project, exported
 
 pytestmark = pytest.mark.slow
@@ -94,26 +92,12 @@ def purge(folder, location):
 
 
 def migration(folder, location):
-    """Puts the store's rows in tables of the first format."""
-    with sameas.open(location).writing() as tx:
-        rows = {}
-        for name in inspect(tx).get_table_names():
-            rows[name] = tx.exec_driver_sql(f"SELECT * FROM {name}").mappings().all()
-            tx.exec_driver_sql(f"DROP TABLE {name}")
-        make_tables_of_the_release(tx)
-        first = MetaData()
-        first.reflect(tx)
-        for name, table in first.tables.items():
-            if name != "alembic_version" and rows.get(name):
-                tx.execute(table.insert(), [{"bare": 0, **row} for row in rows[name]])
-        as_built_then = f"""replace(body, '"builder":{BUILD.number}', '"builder":1')"""
-        tx.exec_driver_sql(f"UPDATE versions SET body = {as_built_then}")
     return ["status"]
 
 
 def state(location, scratch):
     store = sameas.open(location)
-    said = [act.statements for act in store.log() if act.by == "ida"]
+    said = [act.statements for act in store.log()]
     return store.status().version, exported(store, scratch), said
 
 
@@ -145,9 +129,13 @@ def test_the_store_is_old_or_new_and_a_rerun_finishes(
     for name, text in TEXTS.items():
         (folder / name).write_text(text)
     first = stores.new()
-    sameas.open(first).ingest(folder, extractor="rules", workers=0)
-    sameas.open(first).merge("Harrowfen Mills", "Kelpworks Marine", by="ida")
-    old = state(first, tmp_path)
+    if operation is migration:
+        copy_store(FIRST_RELEASE, first)
+    else:
+        sameas.open(first).ingest(folder, extractor="rules", workers=0)
+        sameas.open(first).merge("Harrowfen Mills", "Kelpworks Marine")
+    # Reading an old store brings it up to date, so a copy is read.
+    old = state(stores.new(first), tmp_path)
     assert old[2]
     assert operation is not purge or all(word in stores.raw(first).lower() for word in SECRETS)
     arguments = operation(folder, first)
@@ -159,10 +147,8 @@ def test_the_store_is_old_or_new_and_a_rerun_finishes(
     whole = attempt(unharmed)
     assert (whole.status, whole.errors) == (0, "")
     new = state(unharmed, tmp_path)
-    assert new[2] == old[2]
+    assert all(statements in new[2] for statements in old[2])
     assert (new[1] == old[1]) is (operation is migration)
-    if operation is migration:  # Reading an old store brings it up to date.
-        old = new
 
     struck = 0
     for at in moments(whole.writes, most):

@@ -3,25 +3,21 @@
 import json
 import shutil
 import signal
-import sqlite3
 import subprocess
 import sys
-from contextlib import closing, contextmanager
 from pathlib import Path
 from tempfile import mkdtemp
 
 import pytest
-from sqlalchemy import MetaData, inspect
+from sqlalchemy import inspect
 
 import sameas
 from sameas.ledger.tombstones import tombstone_hash
 from sameas.store.answers import answers_of
 from sameas.store.cache import forget_all
-from sameas.store.postgres import PostgresSchema
 from sameas.store.purges import is_unfinished
-from sameas.store.sqlite import SQLiteFile
 from tests.store.dying import first_use
-from tests.store.release import make_tables_of_the_release
+from tests.store.release import copy_store, tables_of, unmigrated
 from tests.support import exported
 
 ROOT = Path(__file__).parents[2]
@@ -50,23 +46,6 @@ def ledger_of(store, scratch):
     return (scratch / "ledger.jsonl").read_bytes()
 
 
-@contextmanager
-def unmigrated(location):
-    """A connection to a store, in whatever format it has."""
-    backend = PostgresSchema(location) if "://" in location else SQLiteFile(location)
-    backend.prepare()
-    with backend.engine.begin() as connection:
-        backend.begin(connection, write=True, wait=True)  # A dead writer's lock is waited out.
-        yield connection
-    backend.engine.dispose()
-
-
-def tables_of(connection):
-    tables = MetaData()
-    tables.reflect(connection)
-    return tables.tables
-
-
 def contents(location):
     with unmigrated(location) as connection:
         return {
@@ -80,17 +59,7 @@ def old_store(release, tmp_path, new_store):
     """Gives the location of one more copy of the release's store, still in its format."""
 
     def old_store():
-        file = shutil.copy(release / "store.sqlite", mkdtemp(dir=tmp_path))
-        if not (url := new_store()):
-            return file
-        with closing(sqlite3.connect(file)) as old, unmigrated(url) as connection:
-            old.row_factory = sqlite3.Row
-            make_tables_of_the_release(connection)
-            for name, table in tables_of(connection).items():
-                rows = list(map(dict, old.execute(f"SELECT * FROM {name}")))
-                if rows and name != "alembic_version":
-                    connection.execute(table.insert(), rows)
-        return url
+        return copy_store(release, new_store() or f"{mkdtemp(dir=tmp_path)}/store.sqlite")
 
     return old_store
 
