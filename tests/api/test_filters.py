@@ -10,7 +10,7 @@ from sameas import Filter, SameasError
 from tests.support import Marked, command
 
 MAIL = """From: "Roe, Ida" <ida@example.com>
-To: Tom Pike <tom@example.com>, ops@example.com
+To: Pike, Tom <tom@example.com>; ops@example.com
 Subject: Outage
 Cc: "tom@example.com" <eve@example.net>
 Message-ID: <a1@example.com>
@@ -23,7 +23,8 @@ FILES = {
     "adr/old/two.md": "---\nfor: Acme, Inc.\ntags:\n - dbx\n - Sales, EMEA\nteam: web\n---\n"
     + "[Acme] serves. "
     + "It is long. " * 150,
-    "2023-07-01-three.md": "[Acme] sails.",
+    "2023-07-01-three.md": "---\nsite: Zu\u0308rich\nauthors:\n - {name: Bo Lin, team: web}\n"
+    " - name: Cy Ng\n---\n[Acme] sails.",
     "four.eml": MAIL,
 }
 
@@ -62,6 +63,7 @@ def short(ids):
         ({"where": {"by": "Pike, Tom"}}, "five"),
         ({"where": {"from": "ida@example.com", "message-id": "a1@example.com"}}, "four"),
         ({"where": {"from": "Roe, Ida", "to": "ops@example.com", "subject": "outage"}}, "four"),
+        ({"where": {"authors.name": "Cy Ng", "site": "Z\u00fcrich"}}, "three"),
         ({"source": "crm"}, "five"),
         ({"source": ["crm", "docs"], "path": "*.eml"}, "four"),
         ({"path": "adr/*.md"}, "one"),
@@ -94,6 +96,8 @@ def test_which_documents_pass(shelf, options, expected):
         {"where": {"tags": "db, cache"}},
         {"where": {"by": ["Pike", "Big"]}},
         {"where": {"from": "Roe"}},
+        {"where": {"to": ["Pike", "Tom"]}},
+        {"where": {"authors.team": "Bo Lin"}},
         {"where": {"cc": "tom@example.com"}},
     ],
     ids=str,

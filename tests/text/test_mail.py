@@ -32,13 +32,39 @@ def test_the_headers_that_people_filter_by_are_metadata():
     headers = {
         "subject": "Outage, day two",
         "bcc": "ops@example.com",
-        "reply-to": "Ida <ida@",  # The parser of addresses fails on this.
+        "reply-to": "Ida <ida@",
+        "x-gmail-labels": "Inbox,Legal",
+        "sensitivity": "Company-Confidential",
         "message-id": "<[a1]@example.com>",
         "in-reply-to": "<a0@example.com>",
     }
     lines = "".join(f"{name.title()}: {value}\n" for name, value in headers.items())
     data = f"{lines}List-Id: Operations\n <ops.example.com>\nReceived: by relay\n\nHi".encode()
     assert read(data, "eml").metadata == headers | {"list-id": "ops.example.com"}
+
+
+IDA, BO = "Ida Roe <ida@example.org>", "Bo Lin <bo@example.org>"
+ROE = '"Roe, Ida" <ida@example.org>'
+
+
+@pytest.mark.parametrize(
+    ("written", "people"),
+    [
+        pytest.param(f"{IDA}; {BO};", f"{IDA}, {BO}", id="semicolons"),
+        pytest.param(f"{IDA}\nTo: {BO}", f"{IDA}, {BO}", id="two-headers"),
+        pytest.param(f"Team: {IDA},\n\t{BO};", f"{IDA}, {BO}", id="group"),
+        pytest.param(f"Roe, Ida <ida@example.org>, {BO}", f"{ROE}, {BO}", id="surname-first"),
+        pytest.param("=?utf-8?q?Roe=2C_Ida?= <ida@example.org>", ROE, id="encoded"),
+        pytest.param('"Roe; Ida: <HR>" <i@x.org>', "Roe; Ida: <HR> <i@x.org>", id="quoted"),
+        pytest.param("\"'Ida Roe'\" <ida@example.org>", IDA, id="quoted-twice"),
+        pytest.param("ida@example.org (Ida Roe)", IDA, id="comment"),
+        pytest.param("Ida Roe [mailto:ida@example.org]", IDA, id="mailto"),
+        pytest.param("Ida Roe <ida@example.org<mailto:ida@example.org>>", IDA, id="linked"),
+        pytest.param(f"Cy Ng; {BO}, <o'day@x.org>", f"Cy Ng, {BO}, o'day@x.org", id="bare"),
+    ],
+)
+def test_recipients_are_listed_in_one_way_however_they_were_written(written, people):
+    assert read(f"To: {written}\n\nHi".encode(), "eml").metadata == {"to": people}
 
 
 def docx(text):

@@ -126,6 +126,34 @@ def test_an_asciidoc_header_gives_metadata():
     content = read(source.encode(), "asciidoc")
     assert (content.title, content.text) == ("Plan", "# Plan\n\nIda Roe\n\nv1.0\n\nIt is Open.")
     assert content.metadata == {"status": "Open", "tags": "a"}
+    dated = read(b"= Plan\nIda Roe\nv1.0, May 2, 2024: Draft\n\nHi", "asciidoc")
+    assert dated.metadata == {"revdate": "2024-05-02"}
+
+
+@pytest.mark.parametrize(
+    ("kind", "source"),
+    [
+        ("markdown", "<!-- Licence: MIT -->\r\n<!--\nlint\n-->\n---\nteam: core\n---\nHi"),
+        ("mdx", "<!-- Licence: MIT -->\n---yaml\nteam: core\n---\nHi"),
+        ("html", "---\r\nteam: core\r\n---\r\n<p>Hi</p>"),
+    ],
+)
+def test_front_matter_under_a_comment_or_above_html(kind, source):
+    content = read(source.encode(), kind)
+    assert (content.text, content.metadata) == ("Hi", {"team": "core"})
+
+
+@pytest.mark.parametrize(
+    ("source", "metadata"),
+    [
+        (":team: core\n:orphan:\n\nPlan\n====\n\nHi", {"team": "core"}),
+        (".. _plan:\n\nPlan\n====\n\n:Team: *core*\n\nHi", {"Team": "core"}),
+        ("Plan\n====\n\nHi\n\n:team: core", {}),
+        ("Plan\n====\n\nPart\n----\n\n:team: core", {}),
+    ],
+)
+def test_only_the_opening_fields_of_restructured_text_are_metadata(source, metadata):
+    assert read(source.encode(), "rst").metadata == metadata
 
 
 def test_mdx_has_front_matter():

@@ -61,7 +61,7 @@ _RUNNER = "numpy", "onnxruntime", "tokenizers"
 
 REDACTION = Stage(1)
 READING = Stage(
-    4,
+    5,
     (*_PARSERS, "nicknames", "numpy", "rapidfuzz", "regex", "sentencex"),
     (REDACTION,),
     (_LEGAL_FORMS, "extract/links/weights.json"),

@@ -2,6 +2,7 @@
 
 import datetime
 import re
+import unicodedata
 from collections.abc import Iterable
 from contextlib import suppress
 from itertools import accumulate
@@ -51,12 +52,14 @@ class Conditions:
 
 def _values(head: Evidence, key: str) -> Iterable[str]:
     """A field as a whole, or each item of a list. A mailbox gives its name and address too."""
-    values = [
-        item
-        for name, value in head.metadata.items()
-        if _plain(name) == key
-        for item in (split_items(value) if name in head.content.lists else [value])
-    ]
+    values: list[str] = []
+    for name, value in head.metadata.items():
+        is_list, plain = name in head.content.lists, _plain(name)
+        if plain == key:
+            values += split_items(value) if is_list else [value]
+        elif is_list and key.startswith(f"{plain}."):  # Its items read "name: Ida Roe".
+            inner = (item.partition(": ") for item in split_items(value))
+            values += (its for field, _, its in inner if f"{plain}.{_plain(field)}" == key)
     if key == "title" and not values:
         return [_plain(head.content.title)]
     for mailbox in filter(None, [*map(_MAILBOX.fullmatch, values)]):
@@ -95,4 +98,4 @@ def _listed(values: str | list[str]) -> list[str]:
 
 
 def _plain(text: str) -> str:
-    return " ".join(text.casefold().split())
+    return " ".join(unicodedata.normalize("NFC", text.casefold()).split())

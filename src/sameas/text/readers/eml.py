@@ -19,13 +19,15 @@ from sameas.text.attachments import Attachments
 from sameas.text.encoding import decode, read_with
 from sameas.text.limits import MAX_DEPTH
 from sameas.text.readers import markup, quotes
+from sameas.text.readers.mailboxes import mailboxes
 from sameas.text.screening import IMAGE, kind_of, why_unsupported
 
 MAX_ATTACHED_DEPTH = 5
 """Of mails that are attached as files, each of which must be decoded and parsed again."""
 
-_LISTS = ("from", "to", "cc", "bcc", "reply-to", "keywords")
-_HEADERS = (*_LISTS, "sender", "date", "subject", "message-id", "in-reply-to", "list-id")
+_PEOPLE = ("from", "sender", "reply-to", "to", "cc", "bcc", "delivered-to")
+_LISTS = (*_PEOPLE, "keywords", "x-gmail-labels")
+_HEADERS = (*_LISTS, "date", "subject", "sensitivity", "message-id", "in-reply-to", "list-id")
 _LIST_ID = re.compile(r".*<([^<>]++)>", re.DOTALL)
 _GARBLED = re.compile("[\x80-\x9f\udc80-\udcff\ufffd]")
 _CORRUPT = "corrupt; ask for it to be sent again"
@@ -68,9 +70,16 @@ def _parse(data: bytes) -> EmailMessage:
 
 
 def _header(message: EmailMessage, name: str, encoding: str) -> str:
+    """A list may go on in a second header of the same name."""
+    raws = [value for key, value in message.raw_items() if key.lower() == name]
+    texts = (_decoded(message, raw, encoding) for raw in (raws if name in _LISTS else raws[:1]))
+    return ", ".join(filter(None, map(mailboxes, texts) if name in _PEOPLE else texts))
+
+
+def _decoded(message: EmailMessage, raw: str, encoding: str) -> str:
     """The parser garbles bare bytes that are not UTF-8, and words in a misnamed character set."""
-    raw = next((value for key, value in message.raw_items() if key.lower() == name), "")
-    text = _header_text(name, raw)
+    # As free text, since the parsers of addresses and ids drop what they do not expect.
+    text = str(policy.default.header_fetch_parse("comments", raw))
     if not _GARBLED.search(text):
         return text
     usual = next(filter(None, message.get_charsets()), "")
@@ -83,14 +92,6 @@ def _header(message: EmailMessage, name: str, encoding: str) -> str:
             for word, charset in decode_header(data.decode())
         )
     return text
-
-
-def _header_text(name: str, raw: str) -> str:
-    """The parser cuts an odd Message-ID short, and fails on some addresses. Those stay as is."""
-    if name != "message-id":
-        with suppress(Exception):
-            return str(policy.default.header_fetch_parse(name, raw))
-    return str(policy.default.header_fetch_parse("comments", raw))
 
 
 class _MailReader:

@@ -1,4 +1,4 @@
-"""The YAML or TOML block at the top of a Markdown file."""
+"""The YAML or TOML block at the top of a page."""
 
 import json
 import re
@@ -14,14 +14,16 @@ from sameas.core.evidence import Content
 from sameas.core.fields import join_items
 from sameas.text.limits import MAX_DEPTH, is_too_deep
 
+# A licence or a linter's settings may stand above it, in comments.
+_OPENING = r"(?>\s*+<!--(?s:.{0,5000}?)-->)*+\s*+(?P<fence>---|\+\+\+)(?:ya?ml)?[ \t]*+\n"
 _BLOCK = re.compile(
-    r"\s*(?P<fence>---|\+\+\+)[ \t]*\n(?P<fields>.{0,100000}?)"
+    rf"{_OPENING}(?P<fields>.{{0,100000}}?)"
     r"^(?:(?P=fence)|\.\.\.)[ \t]*(?:\n+|\Z)",
     re.DOTALL | re.MULTILINE,
 )
 _NAME = r"""["']?[\w.-]++(?: [\w.-]++){0,2}["']?[ \t]*+[:=]"""
 _FIELD = re.compile(rf"(?:[ \t]*+(?:#.*+)?\n)*+[ \t]*+{_NAME}|\[")
-_UNCLOSED = re.compile(rf"\s*+(?:---|\+\+\+)[ \t]*+\n{_NAME}")
+_UNCLOSED = re.compile(_OPENING + _NAME)
 _PLAIN_LINE = re.compile(rf"( *+(?:- ++)?{_NAME}|[ ]*+-) ++(\S.*)")
 _TABS = re.compile(rf"^[ \t]*+(?:-[ \t]++)?(?:{_NAME}[ \t]*+)?|(?<![ \t])[ \t]++$", re.MULTILINE)
 _MOST_SLIPS = 10
@@ -41,11 +43,12 @@ class SplitPage(NamedTuple):
     def describe(self, content: Content) -> Content:
         """The content with these fields as its title and metadata."""
         metadata = {key: _spelled(value) for key, value in self.fields.items()}
+        lists = [key for key, value in self.fields.items() if isinstance(value, list)]
         return replace(
             content,
-            title=metadata.get("title", ""),
+            title=metadata.get("title") or content.title,
             metadata=content.metadata | metadata,
-            lists=tuple(key for key, value in self.fields.items() if isinstance(value, list)),
+            lists=(*(key for key in content.lists if key not in metadata), *lists),
             unread_front_matter=self.fault,
         )
 
@@ -74,6 +77,7 @@ class _PlainLoader(yaml.BaseLoader):
 
 
 def split(source: str) -> SplitPage:
+    source = re.sub(r"\r\n?", "\n", source)
     if not (block := _BLOCK.match(source)):
         fault = "it is not closed within 100,000 characters" if _UNCLOSED.match(source) else ""
         return SplitPage({}, source, fault=fault)
@@ -152,7 +156,7 @@ def _flatten(fields: dict[str, object], prefix: str = "") -> Iterator[tuple[str,
 def _spelled(value: object) -> str:
     if isinstance(value, list):
         return join_items(_items(cast(list[object], value)))
-    return str(value)
+    return str(value).lower() if isinstance(value, bool) else str(value)
 
 
 def _items(value: object) -> Iterator[str]:
@@ -164,4 +168,4 @@ def _items(value: object) -> Iterator[str]:
         for key, inner in _flatten(cast(dict[str, object], value)):
             yield f"{key}: {_spelled(inner)}"
     else:
-        yield str(value)
+        yield _spelled(value)

@@ -14,7 +14,7 @@ from sameas.core.dates import is_date_key
 from sameas.core.errors import Unreadable
 from sameas.core.evidence import Content
 from sameas.text.encoding import read_with
-from sameas.text.readers import links, markup, tables
+from sameas.text.readers import front_matter, links, markup, tables
 from sameas.text.readers.css import STRUCK_STYLE, Element, Selector, Struck, struck_by
 
 _UNREAD_TAGS = {
@@ -50,8 +50,14 @@ class _Row(NamedTuple):
 def read(data: bytes, encoding: str = "", linked: Collection[Selector] = ()) -> Content:
     """`linked` is what the style sheets outside the page strike out."""
     declared = _CHARSET.search(data, endpos=4096)
-    parse = partial(from_source, linked=linked)
+    parse = partial(_with_front_matter, linked=linked)
     return read_with(parse, data, encoding, declared[1].decode() if declared else "")
+
+
+def _with_front_matter(source: str, linked: Collection[Selector]) -> Content:
+    """Static site generators put it above HTML too."""
+    page = front_matter.split(source)
+    return page.describe(from_source(page.unparsed + page.body, linked))
 
 
 def from_source(source: str, linked: Collection[Selector] = ()) -> Content:

@@ -57,7 +57,7 @@ class _Renderer(RendererHTML):
 
 
 def from_source(source: str) -> Content:
-    page = front_matter.split(re.sub(r"\r\n?", "\n", source))
+    page = front_matter.split(source)
     text = page.unparsed + html.from_fragment(_parser().render(page.body))
     return page.describe(links.resolved(text))
 

@@ -11,6 +11,7 @@ from docutils.frontend import get_default_settings
 from docutils.parsers.rst import Parser
 from docutils.transforms import references
 from docutils.utils import new_document
+from msgspec.structs import replace
 
 from sameas.core.errors import Unreadable
 from sameas.core.evidence import Content
@@ -46,7 +47,9 @@ def from_source(source: str) -> Content:
     enforce(len(source), MAX_SOURCE, "characters of reStructuredText")
     if any(len(line.expandtabs()) > MAX_LINE for line in source.splitlines()):
         raise Unreadable(f"a line is over the limit of {MAX_LINE:,} characters; wrap it")
-    return html.from_source(_as_html(_parse(source), level=0))
+    document = _parse(source)
+    metadata = dict(_opening_fields(document))
+    return replace(html.from_source(_as_html(document, level=0)), metadata=metadata)
 
 
 def _parse(source: str) -> nodes.document:
@@ -72,6 +75,16 @@ def _parse(source: str) -> nodes.document:
     document.transformer.add_transforms(_TRANSFORMS)
     document.transformer.apply_transforms()
     return document
+
+
+def _opening_fields(node: nodes.Element) -> Iterator[tuple[str, str]]:
+    """Those above the title or just under it, which Sphinx and docutils take for metadata."""
+    first = next((c for c in node.children if not isinstance(c, nodes.PreBibliographic)), None)
+    if isinstance(first, nodes.section) and isinstance(node, nodes.document):
+        yield from _opening_fields(first)
+    elif isinstance(first, nodes.field_list):
+        for name, body in (field.children for field in first.children):
+            yield name.astext(), html.from_source(_as_html(body, level=0)).text
 
 
 def _as_html(node: nodes.Node, level: int) -> str:

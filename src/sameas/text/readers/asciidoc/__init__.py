@@ -3,8 +3,6 @@
 Python's parsers for it are either copyleft or unfinished, so this one writes the HTML itself.
 """
 
-import re
-
 from msgspec.structs import replace
 
 from sameas.core.evidence import Content
@@ -19,7 +17,7 @@ MAX_SOURCE = 5_000_000
 
 def from_source(source: str) -> Content:
     enforce(len(source), MAX_SOURCE, "characters of AsciiDoc")
-    page = front_matter.split(re.sub(r"\r\n?", "\n", source))
+    page = front_matter.split(source)
     lines = preprocessed(line.rstrip() for line in page.body.split("\n"))
     blocks = Blocks(lines, Inline())
     header, attributes = blocks.header()

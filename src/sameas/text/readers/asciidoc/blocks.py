@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterable, Iterator
 from html import escape
 from textwrap import dedent
 
+from sameas.core.dates import parse_date
 from sameas.core.errors import Unreadable
 from sameas.text.limits import MAX_DEPTH
 from sameas.text.readers.asciidoc import tables
@@ -39,6 +40,7 @@ class Blocks:
         """Take the title, and the lines about it: authors, revision and the attributes' values."""
         pieces: list[str] = []
         names: list[str] = []
+        revision: dict[str, str] = {}
         self._take(lambda line: not line or _is_comment(line))
         while self._lines and (line := self._lines[0]):
             if entry := ATTRIBUTE_ENTRY.fullmatch(line):
@@ -50,10 +52,12 @@ class Blocks:
             elif line.startswith("= ") and not pieces:
                 pieces.append(self._block(self._lines.popleft(), "", ""))
             elif 0 < len(pieces) < 3 and line[0].isalnum() and not _is_markup(line):
+                if len(pieces) == 2 and (date := parse_date(line)):  # As in "v1.0, 2024-03-15".
+                    revision["revdate"] = date
                 pieces.append(f"<p>{self._inline.html(self._lines.popleft())}</p>")
             else:
                 break
-        return "".join(pieces), {name: self._inline.value(name) for name in names}
+        return "".join(pieces), revision | {name: self._inline.value(name) for name in names}
 
     def html(self) -> str:
         body = "".join(self._blocks())
