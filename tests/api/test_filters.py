@@ -58,6 +58,7 @@ def short(ids):
         ({"where": {"tags": "Sales, EMEA"}}, "two"),
         ({"where": {"tags": "Sales"}}, "five"),
         ({"where": {"tags": 'cn="a",ou=b', "level": "3", "draft": "false"}}, "five"),
+        ({"where": {"level": [2, 3], "draft": False}}, "five"),
         ({"where": {"for": "Acme"}}, "five"),
         ({"where": {"for": "Acme, Inc."}}, "two"),
         ({"where": {"by": "Pike, Tom"}}, "five"),
@@ -195,6 +196,7 @@ def answers(store, filter):
         yield answer(store.lookup, name)
         yield answer(store.show, name)
         yield answer(store.search, name).passages
+        yield answer(store.search, name).suggestions
         yield answer(store.search, f"Where does {name} winter, and what is it part of?").passages
         for shared in False, True:
             yield answer(store.neighbours, name, depth=3, shared_sentences=shared)

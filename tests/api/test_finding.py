@@ -4,6 +4,7 @@ import pytest
 
 import sameas
 from sameas.core.filter import Filter
+from tests.support import command
 
 NAMES = "Kafka", "Anna Kowalenko", "Halden Shipping", "Großmann & Söhne", "東京電力", "100% Juice"
 
@@ -32,6 +33,16 @@ def test_an_unknown_name_gets_suggestions(store):
                 call(typed)
             assert [ref.name for ref in refusal.value.suggestions] == [meant]
     assert store.entities("Zanzibar").total == store.entities("_").total == 0
+
+
+def test_a_search_says_what_it_left_out_or_suggests_names(project):
+    project.ingest(a="# Queues\n\nWe run [Kafka].", b="[Kafka] is slow, and it is old too.")
+    assert [ref.name for ref in project.store.search("Kakfa").suggestions] == ["Kafka"]
+    assert "like it:\n  Kafka" in command("search", "Kakfa", cwd=project.root).stdout
+    printed = command("search", "Kafka queues", "--limit", 1, cwd=project.root).stdout
+    assert printed.endswith(
+        "Queues\n   We run [Kafka].\n\n1 more passage found. --limit shows more.\n"
+    )
 
 
 def test_a_hidden_alias_suggests_nothing(store):

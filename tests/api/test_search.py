@@ -201,5 +201,5 @@ def test_the_command_answers_a_file_line_by_line(project):
     done = command("search", "--queries", "q.txt", "--limit", 1, cwd=project.root)
     first, second = map(json.loads, done.stdout.splitlines())
     assert (first["query"], first["passages"][0]["document"]) == ("flour ", "docs/other.md")
-    assert second == {"query": "zebra", "passages": [], "total": 0}
+    assert second == {"query": "zebra", "passages": [], "total": 0, "suggestions": []}
     assert command("search", cwd=project.root).returncode == 2

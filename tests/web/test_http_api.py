@@ -109,6 +109,7 @@ def test_the_feed_is_followed_by_its_cursor(team, store):
         ("neighbours", {"entity": "Halden"}),
         ("entities", {"text": "night"}),
         ("documents", {}),
+        ("search", {"query": "Nightjra"}),
         ("lookup", {"name": "Nightjra"}),
         ("show", {"entity": "Nightjra"}),
         ("path", {"start": "Halden", "end": "Nightjra"}),
@@ -284,6 +285,11 @@ def test_each_store_has_its_own_address_and_a_token_may_open_only_some(store, tm
     key = ok(guest.get("/stores/wiki/reconcile"))["suggest"]["type"]["service_url"][-32:]
     for path in ("/api/entities", "/entities", "/mcp", "/reconcile", f"/reconcile/{key}"):
         assert guest.get(f"/stores/payroll{path}").status_code == 403, path
+
+    for path, status, words in (("/payroll/", 403, "only: wiki"), ("/wikki/", 404, "No page")):
+        page = guest.get(f"/stores{path}", headers={"Accept": "text/html"})
+        assert (page.status_code, page.headers["content-type"][:9]) == (status, "text/html")
+        assert words in page.text
 
 
 def test_the_tokens_file_is_followed_while_the_server_runs(team):

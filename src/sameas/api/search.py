@@ -9,6 +9,7 @@ from sameas.core.filter import Filter
 from sameas.core.progress import Progress
 from sameas.graph.model import Ref
 from sameas.pipeline.run import current
+from sameas.pipeline.similar_names import similar_entities
 from sameas.pipeline.visible import Visible
 from sameas.sources.table.formats import jsonl
 from sameas.sources.table.formats.lines import lines_in
@@ -16,6 +17,7 @@ from sameas.store.database import Database
 
 _FORMAT = 'Give a UTF-8 file with an object on each line, such as {"query": "Who runs Acme?"}.'
 LONGEST_QUERY = 10_000
+_MOST_SUGGESTED = 5
 
 
 class Hit(Struct, frozen=True):
@@ -44,6 +46,8 @@ class Results(Struct, frozen=True):
     passages: list[Hit]
     total: int
     """How many passages match at all."""
+    suggestions: list[Ref] = []
+    """If none does, the entities whose names are like the query."""
 
 
 def search(
@@ -82,6 +86,9 @@ def search(
 
             reader = load_reranker().scores
         ranked, total = rank(index, query, limit, meaning, reader)
+        if not ranked:
+            near = similar_entities(tx, " ".join(query.split()), seen)[:_MOST_SUGGESTED]
+            return Results(query, [], 0, [entity.ref for _, entity in near])
         covers = index.kept("covers", (found.passage.document for found in ranked), seen.covers)
         superseded = index.superseded()
 

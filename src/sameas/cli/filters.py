@@ -3,7 +3,7 @@
 import shlex
 from collections.abc import Generator
 from contextlib import contextmanager
-from typing import Annotated, Any
+from typing import Annotated, Any, cast
 
 import typer
 
@@ -43,7 +43,8 @@ def spelling_hint(store: Store, filter: Filter) -> str:
         return ""
     words = ["--source", str(meant.source)] if meant.source != filter.source else []
     for key in sorted(meant.where.keys() - filter.where.keys()):
-        words += (word for value in meant.where[key] for word in ("--where", f"{key}={value}"))
+        values = cast(list[str], meant.where[key])  # As `where_of` made them.
+        words += (word for value in values for word in ("--where", f"{key}={value}"))
     return f"No document passes the filter. Did you mean {one_line(shlex.join(words))}?"
 
 

@@ -66,6 +66,10 @@ def search(
             print_json(found)
         elif found.passages:
             _print_results(found)
+        elif found.suggestions:
+            say("No passage matches. These entities have a name like it:")
+            for entity in found.suggestions:
+                say(f"  {entity}")
         elif filter == Filter():
             say("No passage matches. Try other words, or --dense to match by meaning.")
         elif not hint:
@@ -81,8 +85,11 @@ def _print_results(results: "Results") -> None:
             say(f"   Superseded{successors and ' by '}{successors}", bold=True)
         if hit.via:
             say(f"   reached through {one_line(hit.via.name)}", dim=True)
-        say(fill(one_line(hit.text), _WIDTH, initial_indent="   ", subsequent_indent="   "))
+        for block in filter(str.strip, hit.text.split("\n\n")):
+            say(fill(one_line(block), _WIDTH, initial_indent="   ", subsequent_indent="   "))
         say()
+    if (rest := results.total - len(results.passages)) > 0:
+        say(f"{counted(rest, 'more passage')} found. --limit shows more.", dim=True)
 
 
 @app.add

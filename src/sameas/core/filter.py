@@ -6,6 +6,8 @@ from msgspec import Struct
 
 from sameas.core.errors import SameasError
 
+Value = str | int | bool
+
 
 class Filter(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):
     """A document passes if it meets every field that is given.
@@ -13,7 +15,7 @@ class Filter(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True
     Of a list, any one item will do, so an empty list lets nothing pass.
     """
 
-    where: dict[str, str | list[str]] = {}
+    where: dict[str, Value | list[Value]] = {}
     """Values of front matter, mail headers or cells, by key. A list there matches by any item."""
     source: str | list[str] | None = None
     """The name of a source."""
@@ -25,9 +27,9 @@ class Filter(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True
     """The latest date, which is included: 2024-03 reaches to the end of March."""
 
 
-def where_of(conditions: Iterable[str]) -> dict[str, str | list[str]]:
+def where_of(conditions: Iterable[str]) -> dict[str, Value | list[Value]]:
     """A filter's `where` from conditions that are written as KEY=VALUE."""
-    where: dict[str, list[str]] = {}
+    where: dict[str, list[Value]] = {}
     for condition in conditions:
         key, _, value = (part.strip() for part in condition.partition("="))
         if not (key and value):

@@ -3,7 +3,7 @@
 import datetime
 import re
 import unicodedata
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from itertools import accumulate
 
@@ -11,7 +11,7 @@ from sameas.core.dates import document_date, is_within, parse_date
 from sameas.core.errors import SameasError
 from sameas.core.evidence import Evidence
 from sameas.core.fields import split_items
-from sameas.core.filter import Filter
+from sameas.core.filter import Filter, Value
 from sameas.core.scope import key_of, source_of
 from sameas.text import gitignore
 
@@ -93,8 +93,8 @@ def _bound(name: str, text: str) -> str:
     return date
 
 
-def _listed(values: str | list[str]) -> list[str]:
-    return [values] if isinstance(values, str) else values
+def _listed(values: Value | Sequence[Value]) -> list[str]:
+    return [str(values)] if isinstance(values, str | int) else list(map(str, values))
 
 
 def _plain(text: str) -> str:

@@ -16,7 +16,7 @@ from starlette.responses import RedirectResponse, Response
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from sameas.core.errors import SameasError
-from sameas.web.plain_pages import plain_page
+from sameas.web.plain_pages import plain_page, wants_page
 from sameas.web.replies import refusal
 from sameas.web.tokens import TokenFile
 from sameas.web.users import User, reconciliation_key, token_digest
@@ -121,7 +121,10 @@ class Guard:
         if (user := users.get(digest)) is None:
             raise _Stopped(self._locked(request))
         if self.store is not None and not user.may_use(self.store):
-            raise _Stopped(refusal(403, f"This token opens only: {', '.join(user.stores)}."))
+            message = f"This token opens only: {', '.join(user.stores)}."
+            if wants_page(request):
+                raise _Stopped(plain_page("refused", 403, message=message))
+            raise _Stopped(refusal(403, message))
         if self.kind == "pages" and not (user.may_write or _only_reads(request)):
             raise _Stopped(refusal(403, READ_ONLY))
         request.scope["user"], request.scope["key"] = user, reconciliation_key(digest)
@@ -155,10 +158,10 @@ class Guard:
         return response
 
     def _locked(self, request: Request) -> Response:
-        is_team, wants_page = self.gate.is_team, "text/html" in request.headers.get("accept", "")
+        is_team = self.gate.is_team
         if self.kind == "keyed":
             return refusal(401, "This address has ended. Open /reconcile for the present one.")
-        if wants_page or (self.kind == "pages" and _only_reads(request)):
+        if wants_page(request) or (self.kind == "pages" and _only_reads(request)):
             failed = not _only_reads(request)
             return plain_page("sign_in" if is_team else "locked", 403, failed=failed)
         if self.kind == "pages":

@@ -1,6 +1,7 @@
 """Small pages that need no script and no other file."""
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
+from starlette.requests import Request
 from starlette.responses import HTMLResponse
 
 _templates = Environment(
@@ -11,6 +12,11 @@ _templates = Environment(
 )
 # The style sheet needs a token, so these bring their own.
 _POLICY = "default-src 'none'; style-src 'unsafe-inline'; base-uri 'none'; form-action 'self'"
+
+
+def wants_page(request: Request) -> bool:
+    """Whether a person has opened the address in a browser."""
+    return "text/html" in request.headers.get("accept", "")
 
 
 def plain_page(

@@ -26,7 +26,7 @@ from sameas.pipeline.corpus import schema_in
 from sameas.schema import Schema
 from sameas.schema.types import canonical_types
 from sameas.sources.facts.model import LONGEST_NAME
-from sameas.web.plain_pages import plain_page
+from sameas.web.plain_pages import plain_page, wants_page
 from sameas.web.replies import decoded, json_app, json_reply, refusal
 
 LARGEST_BATCH = 50
@@ -55,7 +55,7 @@ def create_reconciliation(store: Store, name: str) -> tuple[Starlette, Starlette
             raise SameasError(
                 "Send the batch as JSON in the field `queries` of a URL-encoded form."
             )
-        if "key" not in request.path_params and "text/html" in request.headers.get("accept", ""):
+        if "key" not in request.path_params and wants_page(request):
             return plain_page("reconcile", endpoint=_addresses(request)[1])
         return json_reply(await run_sync(_manifest, store, name, *_addresses(request)))
 

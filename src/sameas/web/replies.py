@@ -12,6 +12,7 @@ from starlette.responses import Response
 from starlette.routing import BaseRoute
 
 from sameas.core.errors import Conflict, ModelUnavailable, NotFound, SameasError, StoreUnavailable
+from sameas.web.plain_pages import plain_page, wants_page
 
 _STATUSES = {NotFound: 404, Conflict: 409, ModelUnavailable: 503, StoreUnavailable: 503}
 _DETAILS = ("suggestions", "question")
@@ -58,5 +59,7 @@ def _failed(_: Request, _error: Exception) -> Response:
     return refusal(500, "The server failed. Its log says why.")
 
 
-def _unrouted(_: Request, error: HTTPException) -> Response:
+def _unrouted(request: Request, error: HTTPException) -> Response:
+    if wants_page(request):
+        return plain_page("refused", error.status_code, message="No page has this address.")
     return refusal(error.status_code, _ADVICE.get(error.status_code, error.detail), error.headers)
