@@ -1,6 +1,7 @@
 """Agglomerative clustering of a table's rows: the surest groups merge first, round by round."""
 
 from collections.abc import Iterator
+from typing import NamedTuple
 
 import numpy as np
 from scipy.special import logit
@@ -23,6 +24,14 @@ _HOPELESS, _IMPOSSIBLE = -8.0, -50.0
 _TOO_FEW_TO_WAIT_FOR = 0.003
 
 
+class Grouping(NamedTuple):
+    groups: Indexes
+    """Each row's."""
+    merged: Links
+    open: Links
+    """Between the groups that are left."""
+
+
 class Agglomeration:
     """A group is numbered as one of its rows is. Of each pair of groups, one link is kept."""
 
@@ -39,15 +48,16 @@ class Agglomeration:
         best_first = np.argsort(-log_odds, kind="stable")
         self._keep(candidates.where(best_first), log_odds[best_first])
 
+    def run(self) -> Grouping:
         merged: list[Links] = []
         for bar in steps(_BARS, len(_BARS), 0.6):
-            merged += self._merge_down_to(bar, _TOO_FEW_TO_WAIT_FOR * len(self.groups))
-            model.count_things(self.groups)
+            merged += self._merge_down_to(bar, _TOO_FEW_TO_WAIT_FOR * len(self._groups))
+            self._model.count_things(self._groups)
             self._keep(self._rows, self._log_odds(self._pairs))
         merged += self._merge_down_to(float(logit(SURE_OF_A_SEAT if self._compete else SURE)), 0)
-        self.merged = Links.joined(self._links(np.zeros(0, np.intp)), *merged)
-        self.open = self._links(np.flatnonzero(self._scores + self._seated >= logit(DOUBTFUL)))
-        """Between the groups that are left."""
+        merged.append(self._links(np.zeros(0, np.intp)))  # Perhaps nothing has merged.
+        left = np.flatnonzero(self._scores + self._seated >= logit(DOUBTFUL))
+        return Grouping(self._groups, Links.joined(*merged), self._links(left))
 
     def _merge_down_to(self, bar: float, fewest: float) -> Iterator[Links]:
         while True:
@@ -65,7 +75,7 @@ class Agglomeration:
         """The links that are the best of one of their groups, strongest first."""
         scores = self._scores + self._seated
         above = np.flatnonzero(scores > bar)
-        pairs, best = self._pairs.where(above), np.full(len(self.groups), -np.inf)
+        pairs, best = self._pairs.where(above), np.full(len(self._groups), -np.inf)
         for side in pairs:
             np.maximum.at(best, side, scores[above])
         above = above[scores[above] >= np.minimum(*pairs.through(best))]
@@ -105,8 +115,8 @@ class Agglomeration:
         return into, merging
 
     def _relink(self, into: Indexes) -> None:
-        self._regroup(into[self.groups])
-        pairs, grown = self._rows.mapped(self.groups), np.bincount(into, minlength=len(into)) > 1
+        self._regroup(into[self._groups])
+        pairs, grown = self._rows.mapped(self._groups), np.bincount(into, minlength=len(into)) > 1
         kept = np.sort(np.unique(pairs.packed(), return_index=True)[1])
         kept = kept[np.not_equal(*pairs.where(kept))]
         pairs, scores = pairs.where(kept), self._scores[kept]
@@ -115,17 +125,17 @@ class Agglomeration:
         self._keep(self._rows.where(kept), scores)
 
     def _regroup(self, groups: Indexes) -> None:
-        self.groups = groups
+        self._groups = groups
         self._wholes = RowGroups(self._model, np.arange(len(groups)), groups)
         self._sizes = np.bincount(groups, minlength=len(groups))
 
     def _keep(self, rows: IndexPairs, scores: Floats) -> None:
         self._rows, self._scores = rows.where(scores > _HOPELESS), scores[scores > _HOPELESS]
-        self._pairs = self._rows.mapped(self.groups)
+        self._pairs = self._rows.mapped(self._groups)
         self._seated = np.zeros(len(self._scores))
         if self._compete:
             # A group of several rows is a source of its own.
-            own = self._row_sources.max() + 1 + np.arange(len(self.groups))
+            own = self._row_sources.max() + 1 + np.arange(len(self._groups))
             sources = np.where(self._sizes > 1, own, self._row_sources)
             self._seated = self._seats.among(self._pairs, sources).weights(self._scores)
 

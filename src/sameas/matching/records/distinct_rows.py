@@ -50,10 +50,10 @@ class DistinctRows:
         self.columns_are_chosen = bool(rules.match_on)
         self.names_are_put_together = bool(rules.name_parts)
         self.names_are_lists = not kinds and are_lists({row.spelling for row in records})
-        fields, names = fields_of(kinds), sorted(records)
+        fields, names = fields_of(kinds), list(records)
 
         def cells(header: str) -> list[str]:
-            return [records[row].cells.get(header, "") for row in names]
+            return [record.cells.get(header, "") for record in records.values()]
 
         columns = [
             encode(map(cache(key), (row.spelling for row in names))),
@@ -62,7 +62,8 @@ class DistinctRows:
             *(encode(read_field(kinds[own[0]], list(map(cells, own)))) for own in fields),
         ]
         profiles = np.array([codes for _, codes in columns])
-        order: Indexes = np.lexsort(profiles[::-1])
+        by_name = np.array(sorted(range(len(names)), key=names.__getitem__), np.intp)
+        order: Indexes = by_name[np.lexsort(profiles[::-1, by_name])]
         # Equal rows of one source are rivals, not copies.
         is_new = np.diff(profiles[:, order], prepend=-1).any(axis=0) | (profiles[2, order] > 0)
         firsts, ordered = np.flatnonzero(is_new), [names[int(at)] for at in order]

@@ -5,9 +5,10 @@ from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from sameas.ledger.entries import Reason
-from sameas.matching.records.arrays import Floats, Indexes, IndexPairs
+from sameas.matching.records.arrays import Floats, IndexPairs
 from sameas.matching.records.groups import Compared
 from sameas.matching.records.model import RecordModel
 
@@ -22,13 +23,15 @@ class Links(NamedTuple):
     rivals: Floats
     """The part of the log-odds that other groups account for."""
     weights: Floats
-    steps: Indexes
+    steps: NDArray[np.int16]
     """These two have a row for each link, and a column for each comparison."""
 
     @staticmethod
     def of(rows: IndexPairs, compared: Compared, rivals: Floats) -> "Links":
         found, steps = compared
-        return Links(rows, found.log_odds + rivals, rivals, found.weights.T, steps.T)
+        return Links(
+            rows, found.log_odds + rivals, rivals, found.weights.T, steps.T.astype(np.int16)
+        )
 
     @staticmethod
     def joined(*parts: "Links") -> "Links":

@@ -30,7 +30,7 @@ class RecordMatcher:
         self.rows, self.candidates = rows, find_candidates(rows)
         self.model = RecordModel(rows, self.candidates)
         seats = fit(self.model, rows, self.candidates)
-        self.found = Agglomeration(self.model, rows, self.candidates, seats)
+        self.found = Agglomeration(self.model, rows, self.candidates, seats).run()
         self._groups = self.found.groups.tolist()
         copied = IndexPairs.of((at, at) for at, equal in enumerate(rows.rows) if len(equal) > 1)
         self._links = Links.joined(self.found.merged, self.found.open, self._compare(copied))
