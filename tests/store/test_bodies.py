@@ -1,12 +1,22 @@
-"""What a row leaves out of a member or an entity comes back."""
+"""What a row leaves out of what it holds comes back."""
 
 import pytest
 from msgspec.structs import astuple, replace
 
 from sameas.core.evidence import Name
-from sameas.graph.model import CountedEntity, Entity, Member
+from sameas.graph.model import CountedEntity, Entity, Member, Mentions
 from sameas.ledger.entries import Founding, Join, Rule
-from sameas.store.bodies import counted_entity_of, entity_body, entity_of, member_body, member_of
+from sameas.store.bodies import (
+    counted_entity_of,
+    entity_body,
+    entity_of,
+    entry_body,
+    entry_of,
+    member_body,
+    member_of,
+    mentions_body,
+    mentions_in_row,
+)
 
 ASH = Name("Ash", "org")
 LOCAL = Name("Ash", "org", "notes/a.md", "acme")
@@ -50,6 +60,27 @@ def test_an_entity_comes_back(changes):
     entity = replace(ALONE, **changes)
     assert counted_entity_of(entity_body(entity)) == entity
     assert entity_of(entity_body(entity)) == Entity(*astuple(entity)[:-1])
+
+
+@pytest.mark.parametrize("name", [ASH, LOCAL, ASH.within("notes/a.md"), ASH.within("notes/b.md")])
+@pytest.mark.parametrize("offsets", [(), ((None, None),), ((0, 3), (None, None))])
+def test_mentions_come_back(name, offsets):
+    mentions = Mentions("notes/a.md", name, "e1", offsets)
+    assert mentions_in_row("notes/a.md", "e1", mentions_body(mentions)) == mentions
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        Founding(ASH, "e1", "org"),
+        Founding(LOCAL, "e1", "org"),
+        Founding(ASH, "e1", "person"),
+        Founding(ASH, "e1", "org", "joint:1"),
+        Join(LOCAL, ASH, Rule.LOCAL),
+    ],
+)
+def test_a_line_of_the_ledger_comes_back(line):
+    assert entry_of(entry_body(line)) == line
 
 
 def test_a_name_that_is_its_own_entity_is_spelled_once_in_each_row():

@@ -69,13 +69,8 @@ def test_nul_and_very_long_values_come_back_whole(postgres, tmp_path):
     for store in stores:
         with store.writing() as tx:
             for _ in range(2):
-                assert (
-                    commit(
-                        tx,
-                        stage(tx, Edition(StoredSource("given", "table", ""), corpus), Settings()),
-                    )[0].number
-                    == 1
-                )
+                edition = Edition(StoredSource("given", "table", ""), corpus)
+                assert commit(tx, stage(tx, edition, Settings())).version.number == 1
             save_cached(tx, "kind", [Cached(key, b"\0", key) for key in docs])
             save_cached(tx, "kind", (), only=docs[1:])
             assert load_cached(tx, "kind", docs) == dict.fromkeys(docs[1:], b"\0")

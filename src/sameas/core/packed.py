@@ -69,9 +69,14 @@ def corpus_of(held: Held, lone: Mapping[str, Name]) -> Corpus:
 
 
 def part_of(corpus: Corpus, ids: Iterable[str]) -> Corpus:
-    held, lone, ids = _held_in(corpus), lone_names(corpus), list(ids)
-    others = {id: held[id] for id in ids if id not in lone}
-    return corpus_of(others, {id: lone[id] for id in ids if id in lone})
+    return with_ids(corpus, {id: id for id in ids})
+
+
+def with_ids(corpus: Corpus, ids: Mapping[str, str]) -> Corpus:
+    """The documents that `ids` has, each under the id that it gives."""
+    held, lone = _held_in(corpus), lone_names(corpus)
+    others = {new: held[id] for id, new in ids.items() if id not in lone}
+    return corpus_of(others, {new: lone[id] for id, new in ids.items() if id in lone})
 
 
 def lone_names(corpus: Corpus) -> Mapping[str, Name]:

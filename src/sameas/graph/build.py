@@ -17,6 +17,7 @@ from sameas.graph.citations import cite_relation
 from sameas.graph.completion import Declarations, rejected_triples
 from sameas.graph.model import (
     NO_ROWS,
+    UNPLACED,
     CountedEntity,
     Edge,
     Graph,
@@ -35,7 +36,6 @@ from sameas.ledger.overlay import Identity, Overlay
 from sameas.ledger.state import Ledger, Pins
 
 _NO_NAME = Name("")
-_UNPLACED = ((None, None),)
 
 
 class Build:
@@ -83,12 +83,12 @@ class Build:
             for name, places in offsets.items():
                 at = tuple(places)
                 yield Mentions(
-                    document, name, ids.get(name, ""), _UNPLACED if at == _UNPLACED else at
+                    document, name, ids.get(name, ""), UNPLACED if at == UNPLACED else at
                 )
             if not names:
                 yield Mentions(document, _NO_NAME, "", ())
         for document, name in self._naming.lone.items():
-            yield Mentions(document, name, ids.get(name, ""), _UNPLACED)
+            yield Mentions(document, name, ids.get(name, ""), UNPLACED)
 
     @cached_property
     def members(self) -> list[Member]:

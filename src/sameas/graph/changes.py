@@ -1,17 +1,38 @@
 """The difference between two versions."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
+from functools import cached_property
 from typing import TypeVar
 
-from msgspec import Struct
+from msgspec import Struct, msgpack
 
 from sameas.core.evidence import Name
 from sameas.graph.model import Edge, Entity, Rows, Triple
 
 T = TypeVar("T")
 
-Delta = dict[str, tuple[T | None, T | None]]
+Delta = Mapping[str, tuple[T | None, T | None]]
 """For each thing that differs, what it was and what it is. None is for absent."""
+
+
+class PackedDelta(Delta[str]):
+    """A delta in a third of the room, until more is asked of it than its length."""
+
+    def __init__(self, delta: Delta[str]) -> None:
+        self._packed, self._length = msgpack.encode(delta), len(delta)
+
+    @cached_property
+    def _delta(self) -> Delta[str]:
+        return msgpack.decode(self._packed, type=Delta[str])
+
+    def __getitem__(self, id: str) -> tuple[str | None, str | None]:
+        return self._delta[id]
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._delta)
+
+    def __len__(self) -> int:
+        return self._length
 
 
 class Outline(Struct, frozen=True, array_like=True, gc=False):
@@ -56,8 +77,8 @@ class Touched(Struct, frozen=True):
 
 
 def delta(before: Mapping[str, T], after: Mapping[str, T]) -> Delta[T]:
-    pairs = ((id, before.get(id), after.get(id)) for id in sorted({*before, *after}))
-    return {id: (old, new) for id, old, new in pairs if old != new}
+    ids = sorted([*before, *(id for id in after if id not in before)])
+    return {id: pair for id in ids if (pair := (before.get(id), after.get(id)))[0] != pair[1]}
 
 
 def _outlines(entities: Iterable[Entity]) -> dict[str, Outline]:
@@ -70,7 +91,7 @@ def _ends(edges: Iterable[Edge]) -> dict[str, tuple[str, str, str]]:
 
 def net(deltas: Iterable[Delta[T]]) -> Delta[T]:
     """Run several deltas together. What came and went again leaves no trace."""
-    total: Delta[T] = {}
+    total: dict[str, tuple[T | None, T | None]] = {}
     for step in deltas:
         for id, (old, new) in step.items():
             total[id] = (total[id][0] if id in total else old, new)

@@ -8,6 +8,8 @@ from sameas.core.evidence import NO_NAME, Name
 from sameas.ledger.entries import Pin, is_link
 
 Words = tuple[str, ...]
+UNPLACED = ((None, None),)
+"""The offsets of a name that is mentioned once, and not in a text."""
 
 
 class Ref(Struct, frozen=True, order=True, gc=False):

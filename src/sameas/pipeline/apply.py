@@ -12,7 +12,6 @@ from sameas.core.errors import SameasError
 from sameas.core.progress import Progress, reporting, step
 from sameas.core.settings import JUDGE_BUDGET, Settings
 from sameas.graph.build import Build
-from sameas.graph.changes import Changes
 from sameas.ledger.entries import Entry
 from sameas.ledger.state import Ledger
 from sameas.matching.decide import decide
@@ -27,8 +26,8 @@ from sameas.schema.types import with_canonical_types
 from sameas.sources.naming import guard_removals
 from sameas.sources.protocol import Applied, Report, RunContext, Source
 from sameas.store.database import Database
-from sameas.store.documents import FILES, load_sources
-from sameas.store.history import Version, latest_version
+from sameas.store.documents import FILES, TABLE, load_sources
+from sameas.store.history import latest_version
 from sameas.store.ledger import load_exclusions
 from sameas.store.purges import run_that_may_redact
 
@@ -101,11 +100,7 @@ def _apply_in_store(
         if (judge := options.get("judge")) is not None and not is_dry:
             judged = consult(store, staged, judge, options.get("judge_budget", JUDGE_BUDGET))
         with store.writing() as tx:
-            update = staged(tx)
-            with step(0.9):
-                version, changes = commit(tx, update)
-            name, by_content = update.source.name, update.rows.by_content
-            applied = Applied(tx, name, update.admitted, version, changes, judged, by_content)
+            applied = commit(tx, staged(tx))._replace(judged=judged)
             report = source.report(applied, context)
             if is_dry:
                 tx.rollback()
@@ -115,12 +110,20 @@ def _apply_in_store(
         return back.write(report) if back else report
 
 
-def commit(tx: Connection, update: Update) -> tuple[Version, Changes]:
+def commit(tx: Connection, update: Update) -> Applied:
     """Write a staged update, and the version that shows it. The caller holds the run lock."""
-    with report_lapses(tx, update):
+    source, settings, admitted = update.source, update.settings, update.admitted
+    by_content = update.rows.by_content
+    with step(0.9), report_lapses(tx, update.leaving()):
         if is_tighter(tx, update):
-            return commit_and_redact(tx, update)
-        return run(tx, update.settings, write_documents(tx, update))
+            version, changes = commit_and_redact(tx, update)
+        else:
+            documents = write_documents(tx, update)
+            del update  # Matching needs the room.
+            # Only a table's evidence is sure to be as the store would give it back.
+            at_hand = admitted if source.kind == TABLE else None
+            version, changes = run(tx, settings, documents, at_hand=at_hand)
+    return Applied(tx, source.name, admitted, version, changes, None, by_content)
 
 
 def _settings(old: Settings, options: RunOptions, **extractor: Unpack[ExtractorChoice]) -> Settings:

@@ -15,7 +15,6 @@ from sameas.core.batches import batched
 from sameas.core.evidence import Corpus
 from sameas.export.feed import labels_of
 from sameas.graph.build import with_evidence
-from sameas.graph.changes import delta
 from sameas.graph.enrichment import enrich
 from sameas.graph.model import Graph, Mentions, Rows, Statement
 from sameas.graph.row_ids import edge_id
@@ -73,11 +72,17 @@ def note_update(
 def _note(
     tx: Connection, version: int, left: Rows, came: Rows, passages: Iterable[FeedEntry]
 ) -> None:
-    entries = [*_entities(left, came), *_edges(left, came), *passages]
-    # In this order, no row of a version refers to an entity that is missing.
-    upserts = [entry for entry in entries if entry.subject]
-    deletes = [entry for entry in reversed(entries) if not entry.subject]
-    append_to_feed(tx, version, upserts + deletes)
+    def in_order() -> Iterator[FeedEntry]:
+        """In this order, no row of a version refers to an entity that is missing."""
+        deletes: list[FeedEntry] = []
+        for entry in chain(_entities(left, came), _edges(left, came), passages):
+            if entry.subject:
+                yield entry
+            else:
+                deletes.append(entry)
+        yield from reversed(deletes)
+
+    append_to_feed(tx, version, in_order())
 
 
 def _passages(corpus: Corpus, graph: Graph) -> Iterator[FeedEntry]:
@@ -88,15 +93,21 @@ def _passages(corpus: Corpus, graph: Graph) -> Iterator[FeedEntry]:
 
 
 def _differing(before: Iterable[FeedEntry], after: Iterable[FeedEntry]) -> Iterator[FeedEntry]:
-    old = {entry.id: entry for entry in before}
-    yield from (entry for entry in after if old.pop(entry.id, None) != entry)
-    yield from (FeedEntry("passage", id) for id in sorted(old))
+    old = {entry.id: entry for entry in before}  # At once, as the feed is about to be written.
+
+    def entries() -> Iterator[FeedEntry]:
+        yield from (entry for entry in after if old.pop(entry.id, None) != entry)
+        yield from (FeedEntry("passage", id) for id in sorted(old))
+
+    return entries()
 
 
 def _entities(left: Rows, came: Rows) -> Iterator[FeedEntry]:
-    before, after = ({e.id: e.exported for e in rows.entities} for rows in (left, came))
-    for id, (_, new) in delta(before, after).items():
-        yield FeedEntry("entity", id, id if new else "")
+    before, after = ({e.id: e for e in rows.entities} for rows in (left, came))
+    for id in sorted(before | after):
+        old, new = before.get(id), after.get(id)
+        if not (old and new and old.exported == new.exported):
+            yield FeedEntry("entity", id, id if new else "")
 
 
 def _edges(left: Rows, came: Rows) -> Iterator[FeedEntry]:

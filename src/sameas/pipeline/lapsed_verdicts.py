@@ -11,7 +11,6 @@ from sameas.ledger.entries import Apart, Ignore, Reject, Rename, Retype, Same, S
 from sameas.ledger.overlay import Overlay
 from sameas.ledger.state import Ledger
 from sameas.pipeline.find import around
-from sameas.pipeline.update import Update
 from sameas.store.graph import MENTIONS, members_by_name
 from sameas.store.ledger import load_verdicts, verdicts_about
 from sameas.store.past_documents import load_past
@@ -48,9 +47,8 @@ def lapsed(tx: Connection, only: Collection[Name] | None = None) -> dict[Signatu
 
 
 @contextmanager
-def report_lapses(tx: Connection, update: Update) -> Generator[None]:
-    """Warn of the verdicts that the update leaves with no effect."""
-    leaving = [id for id, old in update.before.items() if old != update.after.get(id)]
+def report_lapses(tx: Connection, leaving: Collection[str]) -> Generator[None]:
+    """Warn of the verdicts that have no effect once these documents have changed or gone."""
     scopes = set(scopes_of(tx, leaving).values())
     names = {found.name for found in MENTIONS.where(tx, "document", leaving)}
     judged = verdicts_about(tx, names, scopes).judged_names()

@@ -22,7 +22,7 @@ from sameas.pipeline.corpus import names_in_prose, typed_corpus
 from sameas.pipeline.find import around
 from sameas.store.graph import ALL_MENTIONS, MEMBERS, SHARED_MEMBERS, index_key, members_by_name
 from sameas.store.history import latest_version
-from sameas.store.ledger import append_entries, has_endings, load_entries, load_lesson
+from sameas.store.ledger import append_entries, has_endings, load_for_deciding, load_lesson
 from sameas.store.name_index import IndexState, StoredIndex, load_state, replace_uses, save_index
 
 
@@ -114,7 +114,7 @@ def stored_index(tx: Connection) -> Index:
         stored = StoredIndex(tx)
         return Index(stored, Stemmer(state.alternations), stored, weights)
     pinned = (member.name for member in SHARED_MEMBERS.all(tx) if member.pin)
-    return Index.of(typed_corpus(tx), pinned, Ledger(load_entries(tx)).alternations, weights)
+    return Index.of(typed_corpus(tx), pinned, load_for_deciding(tx).alternations, weights)
 
 
 def are_first_pins(tx: Connection, pins: Sequence[Pin]) -> bool:
@@ -150,7 +150,7 @@ def pin_change(tx: Connection, documents: Set[str], entries: Sequence[Entry]) ->
     """Decide a change, and store the new pins in the ledger and their names in the index."""
     state, decision = load_state(tx), decide_change(tx, documents, entries)
     if not (state and decision):
-        ledger = Ledger(load_entries(tx))
+        ledger = load_for_deciding(tx)
         decision = pin_all(tx, typed_corpus(tx), ledger, latest_version(tx).settings)
     elif pins := [line for line in (*entries, *decision.new) if isinstance(line, Pin)]:
         names = [pin.name for pin in pins if not pin.name.scope]

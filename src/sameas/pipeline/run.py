@@ -7,6 +7,8 @@ from datetime import UTC, datetime
 from msgspec.structs import astuple, replace
 from sqlalchemy import Connection
 
+from sameas.core.evidence import Corpus
+from sameas.core.progress import step
 from sameas.core.settings import Policy, Settings
 from sameas.core.versions import BUILD, REDACTION
 from sameas.graph.build import Build, count_edges
@@ -26,10 +28,9 @@ from sameas.ledger.entries import (
     Undo,
     Verdict,
 )
-from sameas.ledger.state import Ledger
 from sameas.matching.decide import decide
 from sameas.matching.matcher import Match
-from sameas.pipeline.corpus import schema_in, typed_corpus
+from sameas.pipeline.corpus import schema_in, typed_corpus, whole_corpus
 from sameas.pipeline.feed import note_update, note_whole_build
 from sameas.pipeline.garbage_collection import collector_paused
 from sameas.pipeline.graph_update import documents_spoken_of, updated_rows
@@ -41,7 +42,7 @@ from sameas.store.ledger import (
     entries_after,
     last_position,
     load_acts,
-    load_entries,
+    load_for_deciding,
     shapes_graph_after,
 )
 from sameas.store.sql import empty_tables
@@ -62,10 +63,12 @@ def run(
     *,
     force: bool = False,
     redactor: str | None = None,
+    at_hand: Corpus | None = None,
 ) -> tuple[Version, Changes]:
     """Bring the graph in step with what `tx` holds. If it is in step, make no version.
 
-    `force` makes everything anew, as must follow an erasure.
+    `force` makes everything anew, as must follow an erasure. `at_hand` is stored evidence that the
+    caller holds anyway.
     """
     last = latest_version(tx)
     if not (documents or force) and settings == last.settings and _is_current(tx, last):
@@ -74,7 +77,7 @@ def run(
         empty_tables(tx, (*SEARCH, *QUESTIONS))
     number = basis = last.number + 1
     if force or (lines := _lines_if_local(tx, last, settings, documents)) is None:
-        changes, totals, touched = _build_all(tx, settings, last)
+        changes, totals, touched = _build_all(tx, settings, last, at_hand or {})
     else:
         stale = {*documents, *documents_spoken_of(tx, lines)}
         lines += pin_change(tx, stale, lines)
@@ -95,7 +98,7 @@ def doubts_of(tx: Connection, settings: Settings, documents: Delta[str]) -> Sequ
         changed = {*documents, *documents_spoken_of(tx, lines)}
         if decision := decide_change(tx, changed, lines, doubts=True):
             return decision.doubts
-    corpus, ledger = typed_corpus(tx), Ledger(load_entries(tx))
+    corpus, ledger = typed_corpus(tx), load_for_deciding(tx)
     return decide(corpus, ledger, settings.policy, settings.weights, doubts=True).doubts
 
 
@@ -123,18 +126,32 @@ def _lines_if_local(
     return [line for line in (*lines, *undone.verdicts) if not isinstance(line, Remark)]
 
 
-def _build_all(tx: Connection, settings: Settings, last: Version) -> tuple[Changes, Totals, None]:
-    corpus, ledger = typed_corpus(tx), Ledger(load_entries(tx))
-    decision = pin_all(tx, corpus, ledger, settings)
-    declared, retired = Declarations.of(schema_in(tx)), {p.name: p.id for p in decision.retired}
-    rows = Build(corpus, decision.pins, ledger, retired).rows(declared)
-    asserted = count_edges(rows)
-    rejected = rejected_triples(ledger.in_force, rows.members, declared)
-    rows = rows._replace(edges=asserted + infer(asserted, declared, rejected))
-    left, came = write_graph(tx, rows, None)
+def _build_all(
+    tx: Connection, settings: Settings, last: Version, at_hand: Corpus
+) -> tuple[Changes, Totals, None]:
+    with step(0.02):
+        corpus = whole_corpus(tx, at_hand)
+    rows = _all_rows(tx, settings, corpus)
+    with step(0.75):
+        left, came = write_graph(tx, rows, None)
     unknown_to_feed = (left, came) if last.feed_start else (NO_ROWS, rows)
     note_whole_build(tx, last.number + 1, *unknown_to_feed, corpus, rows)
-    return Changes.of(left, came), Totals(*_sizes(rows)), None
+    totals = Totals(*_sizes(rows))
+    for each in (left, came, rows):  # The room is needed for the changes.
+        each.members.clear()
+        each.mentions.clear()
+    return Changes.of(left, came), totals, None
+
+
+def _all_rows(tx: Connection, settings: Settings, corpus: Corpus) -> Rows:
+    ledger = load_for_deciding(tx)
+    decision = pin_all(tx, corpus, ledger, settings)
+    declared, retired = Declarations.of(schema_in(tx)), {p.name: p.id for p in decision.retired}
+    with step(0.25):
+        rows = Build(corpus, decision.pins, ledger, retired).rows(declared)
+    asserted = count_edges(rows)
+    rejected = rejected_triples(ledger.in_force, rows.members, declared)
+    return rows._replace(edges=asserted + infer(asserted, declared, rejected))
 
 
 def _build_part(

@@ -1,6 +1,6 @@
 """What a run is about to do to the documents, and writing that down."""
 
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from msgspec.structs import replace
@@ -8,9 +8,10 @@ from sqlalchemy import Connection
 
 from sameas.core.digests import digest_of
 from sameas.core.evidence import Corpus, Evidence
+from sameas.core.packed import part_of, with_ids, without_lone_names
 from sameas.core.progress import steps
 from sameas.core.settings import Settings
-from sameas.graph.changes import Delta, delta
+from sameas.graph.changes import Delta, PackedDelta, delta
 from sameas.ledger.entries import Entry
 from sameas.ledger.state import Ledger
 from sameas.matching.matcher import Match
@@ -52,10 +53,14 @@ class Update(NamedTuple):
     """Lines for the ledger that hold only together with the documents, such as their schema."""
     rescoped: Mapping[str, str] = {}
     """The new scope of each row that has not kept its old one."""
-    admitted: Collection[str] = ()
-    """The ids of the documents that were handed in, less those that were purged."""
+    admitted: Mapping[str, Evidence] = {}
+    """The documents that were handed in, less those that were purged."""
     rows: FollowedRows = _NO_ROWS
     doubts: Sequence[Match] = ()
+
+    def leaving(self) -> list[str]:
+        """The stored documents that it changes or removes."""
+        return [id for id, old in self.before.items() if old != self.after.get(id)]
 
 
 def stored_document(id: str, source: str, evidence: Evidence) -> Document:
@@ -88,22 +93,24 @@ def stage(tx: Connection, edition: Edition, settings: Settings) -> Update:
             purged.has(document.digest) or is_purged(purged, id, corpus[id])
         ):
             del given[id]
-    changed = {id: corpus[id] for id, document in given.items() if document != before.get(id)}
+    changed = {id for id, document in given.items() if document != before.get(id)}
 
     followed = _NO_ROWS
-    if rows := {id: corpus[id] for id in given if corpus[id].record}:
+    if rows := {id: e for id, e in without_lone_names(corpus).items() if e.record and id in given}:
         unchanged = None if changed else followed._replace(earlier=scopes_of(tx, rows))
         followed = unchanged or _follow(tx, rows, before)
-    for id in followed.purged & changed.keys():
+    for id in followed.purged & changed:
         del given[id]
 
-    save_evidence(tx, {given[id].evidence_key: changed[id] for id in changed if id in given})
+    keys = {id: document.evidence_key for id, document in given.items() if id in changed}
+    save_evidence(tx, with_ids(corpus, keys))
     moves = ((followed.earlier.get(line.document), line.scope) for line in followed.sightings)
     rescoped = {old: new for old, new in moves if old and old != new}
     staying = () if edition.gone is None else before.keys() - set(edition.gone)
     after = {**{id: before[id] for id in staying}, **given, **edition.extracted}
+    admitted = corpus if len(given) == len(corpus) else part_of(corpus, given)
     entries = [*edition.entries, *followed.sightings]
-    return Update(source, settings, before, after, entries, rescoped, given.keys(), followed)
+    return Update(source, settings, before, after, entries, rescoped, admitted, followed)
 
 
 def _follow(tx: Connection, rows: Corpus, stored: Mapping[str, Document]) -> FollowedRows:
@@ -128,13 +135,13 @@ def write_documents(tx: Connection, update: Update) -> Delta[str]:
     move_past(tx, rescoped)
     append_entries(tx, entries)
     save_source(tx, source)
-    outdated = [id for id, document in before.items() if document != after.get(id)]
+    outdated = update.leaving()
     replace_documents(tx, outdated, (d for id, d in after.items() if d != before.get(id)))
     ahead = take_saved_ahead(tx) if source.kind == FILES else ()
     delete_unused_evidence(tx, [*ahead, *(before[id].evidence_key for id in outdated)])
     if documents:
         follow_texts(tx, documents)
-    return documents
+    return PackedDelta(documents)
 
 
 def _contents(documents: Mapping[str, Document]) -> dict[str, str]:

@@ -1,14 +1,17 @@
-"""Members and entities as their rows hold them: in JSON arrays that leave out what follows.
+"""Bodies of the rows that a store has for each name: JSON arrays that leave out what follows.
 
 Most names found an entity of their own and are mentioned once, so a row need spell its name once.
 """
+
+from sys import intern
 
 from msgspec import Struct, json
 
 from sameas.core.evidence import Name
 from sameas.core.scope import CORPUS, Scope
-from sameas.graph.model import CountedEntity, Entity, Member, Words
-from sameas.ledger.entries import Founding, Pin
+from sameas.graph.model import UNPLACED, CountedEntity, Entity, Member, Mentions, Words
+from sameas.ledger.entries import Entry, Founding, Pin
+from sameas.store.sql import as_json
 
 
 class _MemberBody(Struct, array_like=True, gc=False):
@@ -41,8 +44,58 @@ class _EntityBody(Struct, array_like=True, gc=False):
     merged_ids: Words = ()
 
 
+class _MentionsBody(Struct, array_like=True, gc=False):
+    spelling: str
+    type: str
+    scope: Scope | None = CORPUS
+    """None is for the id of the document."""
+    offsets: tuple[tuple[int | None, int | None], ...] = UNPLACED
+    tenant: str = ""
+
+
+class _FoundingBody(Struct, array_like=True, gc=False):
+    """One that gives the entity its name's own type, and marks no guesser."""
+
+    id: str
+    spelling: str
+    type: str
+    scope: Scope = CORPUS
+    tenant: str = ""
+
+
 _encode = json.Encoder().encode
+_decode_mentions = json.Decoder(_MentionsBody).decode
+_decode_founding, _decode_entry = json.Decoder(_FoundingBody).decode, json.Decoder(Entry).decode
 _decode_member, _decode_entity = json.Decoder(_MemberBody).decode, json.Decoder(_EntityBody).decode
+
+
+def entry_body(entry: Entry) -> str:
+    if isinstance(entry, Founding) and entry.type == entry.name.type and not entry.guesser:
+        name = entry.name
+        usual, rare = (entry.id, name.spelling, name.type), (name.scope, name.tenant)
+        return _encode(usual + rare if any(rare) else usual).decode()
+    return as_json(entry)
+
+
+def entry_of(body: str) -> Entry:
+    if body[0] != "[":
+        return _decode_entry(body)
+    it = _decode_founding(body)
+    type = intern(it.type)
+    return Founding(Name(it.spelling, type, it.scope, it.tenant), it.id, type)
+
+
+def mentions_body(it: Mentions) -> bytes:
+    name = it.name
+    rare = None if name.scope == it.document else name.scope, it.offsets, name.tenant
+    usual = name.spelling, name.type
+    return _encode(usual if rare == (CORPUS, UNPLACED, "") else usual + rare)
+
+
+def mentions_in_row(document: str, entity_id: str, body: str) -> Mentions:
+    it = _decode_mentions(body)
+    name = Name(it.spelling, it.type, Scope(document) if it.scope is None else it.scope, it.tenant)
+    return Mentions(document, name, entity_id, it.offsets)
 
 
 def member_body(member: Member) -> bytes:

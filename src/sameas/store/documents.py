@@ -1,6 +1,7 @@
 """Sources, their documents, and the evidence that the documents share."""
 
 from collections.abc import Collection, Iterable, Iterator, Mapping
+from itertools import chain
 from operator import itemgetter
 from typing import Literal, NamedTuple
 
@@ -18,6 +19,7 @@ from sameas.store.scopes import bearers_of, scopes_of
 from sameas.store.sql import (
     as_json,
     delete_rows,
+    every_row,
     indexed_afterwards,
     insert_rows,
     is_empty,
@@ -30,15 +32,18 @@ FILES, FACTS, TABLE = "files", "facts", "table"
 
 _FEW = 100
 _decode_evidence = msgspec.json.Decoder(Evidence).decode
+# The digest of what was handed in is its evidence's key, and is stored as "".
+_DIGEST = func.coalesce(func.nullif(tables.documents.c.digest, ""), tables.documents.c.evidence_key)
+_DOCUMENTS = select(*(_DIGEST if c.name == "digest" else c for c in tables.documents.c))
 _WITH_EVIDENCE = select(tables.documents.c.id, tables.evidence.c.body).join(
     tables.evidence, tables.evidence.c.key == tables.documents.c.evidence_key
 )
 _HEADS = _WITH_EVIDENCE.with_only_columns(
     tables.documents.c.id, func.coalesce(tables.evidence.c.head, tables.evidence.c.body)
 )
-_WITH_SCOPES = _WITH_EVIDENCE.add_columns(
-    tables.documents.c.digest, tables.scopes.c.scope
-).outerjoin(tables.scopes, tables.scopes.c.document == tables.documents.c.id)
+_WITH_SCOPES = _WITH_EVIDENCE.add_columns(_DIGEST, tables.scopes.c.scope).outerjoin(
+    tables.scopes, tables.scopes.c.document == tables.documents.c.id
+)
 
 
 class Problem(Struct, frozen=True, order=True):
@@ -90,7 +95,7 @@ def save_source(tx: Connection, source: StoredSource) -> None:
 
 def load_documents(tx: Connection, sources: Iterable[str] | None = None) -> dict[str, Document]:
     """Those of these sources, or all."""
-    rows = select_rows(tx, select(tables.documents), tables.documents.c.source, sources)
+    rows = select_rows(tx, _DOCUMENTS, tables.documents.c.source, sources)
     return {document.id: document for document in sorted(map(Document._make, rows))}
 
 
@@ -98,11 +103,12 @@ def replace_documents(tx: Connection, old: Iterable[str], new: Iterable[Document
     delete_rows(tx, tables.documents.c.id, old)
     rows = sorted(new)
     with indexed_afterwards(tx, tables.documents, len(rows)):
-        insert_rows(tx, tables.documents, rows)
+        shortened = ((*d[:2], "", *d[3:]) if d.digest == d.evidence_key else d for d in rows)
+        insert_rows(tx, tables.documents, shortened)
 
 
 def documents_by_id(tx: Connection, ids: Iterable[str]) -> dict[str, Document]:
-    rows = select_rows(tx, select(tables.documents), tables.documents.c.id, ids)
+    rows = select_rows(tx, _DOCUMENTS, tables.documents.c.id, ids)
     return {document.id: document for document in sorted(map(Document._make, rows))}
 
 
@@ -114,14 +120,14 @@ def documents_at(tx: Connection, paths: Collection[str]) -> dict[str, Document]:
             below = id.bool_op("^@")(f"{path}/")
         else:
             below = (id >= f"{path}/") & (id < f"{path}0")
-        rows = tx.execute(select(tables.documents).where(below))
+        rows = tx.execute(_DOCUMENTS.where(below))
         found |= {row.id: Document._make(row) for row in rows}
     return dict(sorted(found.items()))
 
 
 def any_document(tx: Connection, sources: Collection[str]) -> Document | None:
     """A document that an extractor has read, or else any of these sources' documents."""
-    query, documents = select(tables.documents).limit(1), tables.documents.c
+    query, documents = _DOCUMENTS.limit(1), tables.documents.c
     row = tx.execute(query.where(documents.text_key > "").order_by(documents.text_key)).first()
     row = row or tx.execute(query.where(documents.source.in_(sources))).first()
     return None if row is None else Document._make(row)
@@ -144,6 +150,10 @@ def document_ids(tx: Connection, id: str | None = None, *, ending: str | None = 
     return {each for each in found if each.endswith(f"/{ending}")}  # LIKE may ignore case.
 
 
+def each_document_id(tx: Connection) -> Iterator[str]:
+    return (id for (id,) in every_row(tx, select(tables.documents.c.id)))
+
+
 def count_documents(tx: Connection, source: str) -> int:
     return tx.scalar(select(func.count()).where(tables.documents.c.source == source)) or 0
 
@@ -157,7 +167,11 @@ def retracted_documents(tx: Connection, marks: Collection[str]) -> set[str]:
 
 def documents_with_digests(tx: Connection, digests: Iterable[str]) -> set[str]:
     documents = tables.documents.c
-    return {row.id for row in select_rows(tx, select(documents.id), documents.digest, digests)}
+    ids, digests = select(documents.id), list(filter(None, digests))
+    handed_in = select_rows(
+        tx, ids.where(documents.digest + "" == ""), documents.evidence_key, digests
+    )
+    return {id for (id,) in chain(select_rows(tx, ids, documents.digest, digests), handed_in)}
 
 
 def known_evidence(tx: Connection, keys: Iterable[str]) -> set[str]:

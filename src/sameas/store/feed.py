@@ -3,13 +3,22 @@
 An entry holds no content, so an erasure has nothing to do here. A deleted row keeps only its id.
 """
 
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator
+from itertools import chain, count, islice
 from typing import NamedTuple
 
 from sqlalchemy import Connection, select
 
+from sameas.core.batches import batched
 from sameas.export.feed import Kind
-from sameas.store.sql import delete_rows, indexed_afterwards, insert_rows, row_key, select_rows
+from sameas.store.sql import (
+    delete_rows,
+    indexed_afterwards,
+    insert_rows,
+    is_empty,
+    row_key,
+    select_rows,
+)
 from sameas.store.tables import feed
 
 LAST_LINE = (1 << 32) - 1
@@ -42,17 +51,17 @@ class Position(NamedTuple):
         return str(self.version) if self.line == LAST_LINE else f"{self.version}:{self.line}"
 
 
-def append_to_feed(tx: Connection, version: int, entries: Sequence[FeedEntry]) -> None:
+def append_to_feed(tx: Connection, version: int, entries: Iterable[FeedEntry]) -> None:
     """Each entry takes the place of the row's earlier one."""
-    keys = [row_key((entry.kind, entry.id)) for entry in entries]
-    if tx.execute(select(feed.c.position).limit(1)).first():
-        delete_rows(tx, feed.c.key, keys)
-    rows = (
-        (Position(version, line).packed, key, _document_key(entry), *entry)
-        for line, (key, entry) in enumerate(zip(keys, entries, strict=True), 1)
-    )
-    with indexed_afterwards(tx, feed, len(entries)):
-        insert_rows(tx, feed, rows)
+    had_any, positions = not is_empty(tx, feed), count(Position(version, 1).packed)
+    batches = batched(entries)
+    first = [*islice(batches, 2)]
+    with indexed_afterwards(tx, feed, sum(map(len, first))):
+        for batch in chain(first, batches):
+            keys = [row_key(entry[:2]) for entry in batch]
+            delete_rows(tx, feed.c.key, keys if had_any else ())
+            keyed = zip(keys, batch, strict=True)
+            insert_rows(tx, feed, ((next(positions), k, _document_key(e), *e) for k, e in keyed))
 
 
 def _document_key(entry: FeedEntry) -> int | None:

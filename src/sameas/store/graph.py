@@ -3,11 +3,10 @@
 from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable, Iterator, Set
 from itertools import starmap
-from operator import itemgetter
 from typing import Any, Generic, Literal, NamedTuple, TypeVar
 
 import msgspec
-from sqlalchemy import ColumnElement, Connection, Table, or_, select
+from sqlalchemy import ColumnElement, Connection, Select, Table, or_, select
 
 from sameas.core.evidence import Name
 from sameas.core.progress import steps
@@ -33,6 +32,8 @@ from sameas.store.bodies import (
     entity_of,
     member_body,
     member_of,
+    mentions_body,
+    mentions_in_row,
 )
 from sameas.store.sql import (
     delete_rows,
@@ -51,6 +52,7 @@ _IDS_BY_KEY = [
     select(id.table.c.key, id).distinct()
     for id in (tables.members.c.entity_id, tables.entities.c.id)
 ]
+_LEFT_OUT = {tables.mentions: ("document", "entity_id")}
 _encode = msgspec.json.Encoder().encode
 
 
@@ -63,13 +65,15 @@ class Shelf(Generic[Part]):
     """Reads one kind of part from its table, from the rows that meet the conditions."""
 
     def __init__(
-        self, table: Table, decode: Callable[[str], Part], *conditions: ColumnElement[bool]
+        self, table: Table, decode: Callable[..., Part], *conditions: ColumnElement[bool]
     ) -> None:
+        """`decode` is given the columns that the table's bodies leave out, and then the body."""
         self.table, self._decode = table, decode
-        self._bodies = select(table.c.body).where(*conditions)
+        self._read = [*map(table.c.__getitem__, _LEFT_OUT.get(table, ())), table.c.body]
+        self._bodies: Select[*tuple[Any, ...]] = select(*self._read).where(*conditions)
 
     def all(self, tx: Connection) -> list[Part]:
-        return [self._decode(body) for (body,) in every_row(tx, self._bodies)]
+        return list(starmap(self._decode, every_row(tx, self._bodies)))
 
     def where(self, tx: Connection, column: str, values: Iterable[object]) -> list[Part]:
         return list(self.each(tx, column, values))
@@ -78,16 +82,16 @@ class Shelf(Generic[Part]):
         """The same, one at a time."""
         wanted, found_by = dict.fromkeys(values), self.table.c[column]
         if len(wanted) > _QUICKER_TO_SCAN:
-            rows = every_row(tx, self._bodies.add_columns(found_by))
-            return (self._decode(body) for body, value in rows if value in wanted)
-        return (self._decode(body) for (body,) in select_rows(tx, self._bodies, found_by, wanted))
+            rows = every_row(tx, self._bodies.add_columns(found_by.label("found_by")))
+            return (self._decode(*row[:-1]) for row in rows if row[-1] in wanted)
+        return starmap(self._decode, select_rows(tx, self._bodies, found_by, wanted))
 
     def about(self, tx: Connection, things: Iterable[object]) -> list[Part]:
         """By what tells a part from the others: a member's name, say, or an entity's id."""
         return self.where(tx, "digest", map(row_key, things))
 
     def meeting(self, tx: Connection, *conditions: ColumnElement[bool]) -> list[Part]:
-        return [self._decode(body) for body in tx.scalars(self._bodies.where(*conditions))]
+        return list(starmap(self._decode, tx.execute(self._bodies.where(*conditions))))
 
 
 class _WrittenShelf(Shelf[Part]):
@@ -96,7 +100,7 @@ class _WrittenShelf(Shelf[Part]):
     def __init__(
         self,
         table: Table,
-        decode: Callable[[str], Part],
+        decode: Callable[..., Part],
         about: Callable[[Part], object],
         columns: Callable[[Part], tuple[object, ...]],
         encode: Callable[[Part], bytes] = _encode,
@@ -117,12 +121,10 @@ class _WrittenShelf(Shelf[Part]):
             if row[0] in coming and self._row(row[0], coming[row[0]]) == row:
                 del coming[row[0]]
             else:
-                leaving[row[0]] = self._decode(row[-1])
+                leaving[row[0]] = self._decode(*(getattr(row, c.name) for c in self._read))
         delete_rows(tx, self.table.c.digest, leaving)
-        # Sorted only as rows, since parts are read fastest in the order in which they were made.
-        each = steps(coming.items(), len(coming), 0.3)
-        rows = sorted(starmap(self._row, each), key=itemgetter(0))
-        with indexed_afterwards(tx, self.table, len(rows)):
+        rows = (self._row(at, coming[at]) for at in steps(sorted(coming), len(coming), 0.3))
+        with indexed_afterwards(tx, self.table, len(coming)):
             insert_rows(tx, self.table, rows)
         return [*leaving.values()], [*coming.values()]
 
@@ -154,14 +156,14 @@ def _entity_columns(entity: CountedEntity) -> tuple[object, ...]:
     return entity.id, index_key(entity.name)
 
 
-_decode_mentions = msgspec.json.Decoder(Mentions).decode
 _decode_edge = msgspec.json.Decoder(Edge).decode
 
 ALL_MENTIONS = _WrittenShelf(
     tables.mentions,
-    _decode_mentions,
+    mentions_in_row,
     lambda m: (m.document, m.name),
     lambda m: (m.entity_id, m.document, row_key(m.name)),
+    mentions_body,
 )
 STATEMENTS = _WrittenShelf(
     tables.statements,
@@ -181,7 +183,7 @@ BARE_EDGES = _WrittenShelf(
 )
 
 ENTITIES = Shelf(tables.entities, entity_of)
-MENTIONS = Shelf(tables.mentions, _decode_mentions, tables.mentions.c.entity_id != "")
+MENTIONS = Shelf(tables.mentions, mentions_in_row, tables.mentions.c.entity_id != "")
 EDGES = _EdgesWithEvidence(tables.edges, _decode_edge)
 SHARED_MEMBERS = Shelf(tables.members, member_of, tables.members.c.scoped == 0)
 """The names that hold in the whole corpus, less a hub's thousands of local ones."""

@@ -1,13 +1,16 @@
 """The versions of a store, and what each one changed."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from contextlib import suppress
+from itertools import islice
+from typing import Any
 
 import msgspec
 from msgspec import Struct
 from msgspec.structs import astuple
 from sqlalchemy import Connection, delete, select, update
 
+from sameas.core.batches import BATCH
 from sameas.core.errors import SameasError
 from sameas.core.settings import Settings
 from sameas.graph.changes import Changes, Touched
@@ -62,11 +65,19 @@ def try_writing(store: Database, tx: Connection, write: Callable[[Connection], N
 def add_version(tx: Connection, version: Version, changed: Changes, rows: Touched | None) -> None:
     """`rows` is None after a whole build, as follows every erasure: no erased name lingers."""
     insert_rows(tx, versions, [(version.number, as_json(version))])
-    insert_rows(tx, changes, [(version.number, as_json(changed))])
+    for part, body in enumerate(_parts(changed)):
+        insert_rows(tx, changes, [(version.number, part, as_json(body))])
     if rows is None:
         tx.execute(delete(touched))
     else:
         insert_rows(tx, touched, [(version.number, as_json(rows))])
+
+
+def _parts(changed: Changes) -> Iterator[Changes]:
+    """At least one."""
+    deltas = [iter(delta.items()) for delta in astuple(changed)]
+    for _ in range(0, max(1, *map(len, astuple(changed))), BATCH):
+        yield Changes(*(dict[str, Any](islice(items, BATCH)) for items in deltas))
 
 
 def touched_since(tx: Connection, number: int) -> Touched | None:
@@ -79,14 +90,19 @@ def touched_since(tx: Connection, number: int) -> Touched | None:
 
 
 def load_changes(tx: Connection, after: int, up_to: int) -> list[Changes]:
-    query = select(changes.c.body).where(changes.c.version > after, changes.c.version <= up_to)
-    bodies = tx.scalars(query.order_by(changes.c.version))
-    return [msgspec.json.decode(body, type=Changes) for body in bodies]
+    query = select(changes).where(changes.c.version > after, changes.c.version <= up_to)
+    found: dict[int, tuple[dict[str, Any], ...]] = {}
+    for number, _, body in tx.execute(query.order_by(changes.c.version, changes.c.part)):
+        deltas = astuple(msgspec.json.decode(body, type=Changes))
+        for whole, part in zip(found.setdefault(number, deltas), deltas, strict=True):
+            whole.update(part)
+    return [Changes(*deltas) for deltas in found.values()]
 
 
 def rewrite_changes(tx: Connection, scrub: Callable[[Changes], Changes]) -> None:
-    """Only erasure may do this."""
-    for number, body in tx.execute(select(changes)).all():
+    """Only erasure may do this. `scrub` is given a part of a version's changes at a time."""
+    for number, part, body in tx.execute(select(changes)).all():
         scrubbed = as_json(scrub(msgspec.json.decode(body, type=Changes)))
         if scrubbed != body:
-            tx.execute(update(changes).where(changes.c.version == number).values(body=scrubbed))
+            its = update(changes).where(changes.c.version == number, changes.c.part == part)
+            tx.execute(its.values(body=scrubbed))

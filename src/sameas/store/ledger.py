@@ -5,7 +5,6 @@ from functools import cache
 from types import UnionType
 from typing import get_args
 
-import msgspec
 from sqlalchemy import ColumnElement, Connection, Select, bindparam, func, select, update
 
 from sameas.core.evidence import Name
@@ -17,6 +16,7 @@ from sameas.ledger.entries import (
     FrozenSchema,
     Judgement,
     Lesson,
+    Pin,
     Proposal,
     Remark,
     Retraction,
@@ -32,11 +32,11 @@ from sameas.ledger.entries import (
     names_in,
 )
 from sameas.ledger.state import Ledger
+from sameas.store.bodies import entry_body, entry_of
 from sameas.store.scopes import record_scopes
-from sameas.store.sql import as_json, delete_rows, every_row, insert_rows, row_key, select_rows
+from sameas.store.sql import delete_rows, every_row, insert_rows, row_key, select_rows
 from sameas.store.tables import ledger, ledger_subjects, scopes, versions
 
-_decode = msgspec.json.Decoder(Entry).decode
 _INDEXED = Verdict | Judgement
 _SOME_TEXT = ("text",)
 """The subject of every verdict on a name within one document, as opposed to a row."""
@@ -56,7 +56,7 @@ def _is_one_of(kinds: UnionType) -> ColumnElement[bool]:
 
 def _lines(tx: Connection, *conditions: ColumnElement[bool]) -> Lines:
     query = select(ledger.c.position, ledger.c.body).where(*conditions).order_by(ledger.c.position)
-    return {at: _decode(body) for at, body in every_row(tx, query)}
+    return {at: entry_of(body) for at, body in every_row(tx, query)}
 
 
 def _load(tx: Connection, *conditions: ColumnElement[bool]) -> list[Entry]:
@@ -65,6 +65,11 @@ def _load(tx: Connection, *conditions: ColumnElement[bool]) -> list[Entry]:
 
 def load_entries(tx: Connection, as_of: int | None = None) -> list[Entry]:
     return _load(tx) if as_of is None else _load(tx, ledger.c.version <= as_of)
+
+
+def load_for_deciding(tx: Connection) -> Ledger:
+    """All but the sightings, of which a table has one for each row."""
+    return Ledger(_load(tx, ~_is_one_of(Sighting)))
 
 
 def entries_after(tx: Connection, position: int) -> list[Entry]:
@@ -81,7 +86,7 @@ def lines_about(tx: Connection, subjects: Iterable[object]) -> Lines:
     index = ledger_subjects.c
     query = select(ledger.c.position, ledger.c.body).where(ledger.c.position == index.position)
     rows = select_rows(tx, query, index.subject, map(row_key, subjects))
-    return {at: _decode(body) for at, body in rows}
+    return {at: entry_of(body) for at, body in rows}
 
 
 def replayed(tx: Connection, lines: Lines) -> Ledger:
@@ -174,9 +179,10 @@ def _first_shaping_line() -> Select[int]:
 def append_entries(tx: Connection, entries: Iterable[Entry]) -> None:
     """The entries belong to the next version, which will be the first to show them."""
     version = (tx.scalar(select(func.max(versions.c.number))) or 0) + 1
-    lines = dict(enumerate(entries, last_position(tx) + 1))
-    insert_rows(tx, ledger, ((at, version, _kind(type(e)), as_json(e)) for at, e in lines.items()))
-    _index(tx, lines)
+    lines, start = list(entries), last_position(tx) + 1
+    rows = ((at, version, _kind(type(e)), entry_body(e)) for at, e in enumerate(lines, start))
+    insert_rows(tx, ledger, rows)
+    _index(tx, {at: line for at, line in enumerate(lines, start) if not isinstance(line, Pin)})
 
 
 def rewrite_entries(tx: Connection, old: Sequence[Entry], new: Sequence[Entry | None]) -> None:
@@ -186,7 +192,7 @@ def rewrite_entries(tx: Connection, old: Sequence[Entry], new: Sequence[Entry | 
     delete_rows(tx, ledger.c.position, (at for at, _, entry in lines if entry is None))
     for at, before, entry in lines:
         if entry is not None and entry != before:
-            tx.execute(update(ledger).where(ledger.c.position == at).values(body=as_json(entry)))
+            tx.execute(update(ledger).where(ledger.c.position == at).values(body=entry_body(entry)))
     index_ledger(tx)
 
 

@@ -18,6 +18,11 @@ def scopes_of(tx: Connection, documents: Iterable[str]) -> dict[str, Scope]:
     return same | {row.document: row.scope for row in rows}
 
 
+def moved_documents(tx: Connection) -> set[str]:
+    """Those whose scope is not their id."""
+    return set(tx.scalars(select(scopes.c.document)))
+
+
 def bearers_of(tx: Connection, wanted: Iterable[str]) -> dict[str, str]:
     """The id under which each scope was last seen. Another document may have taken it since."""
     same = {scope: scope for scope in wanted}

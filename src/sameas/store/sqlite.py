@@ -130,7 +130,7 @@ class SQLiteFile:
         )
         # Deleted text must not linger in free pages.
         connection.execute("PRAGMA secure_delete = ON")
-        connection.execute("PRAGMA cache_size = -196608")
+        connection.execute("PRAGMA cache_size = -65536")
         return connection
 
     def _make_private(self) -> None:

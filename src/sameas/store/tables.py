@@ -100,7 +100,8 @@ ledger_subjects = _table(
 """The index of verdicts and judgements: hashes of what each line speaks of."""
 
 versions = _table("versions", _number_key("number"), _text("body"))
-changes = _table("changes", _number_key("version"), _text("body"))
+changes = _table("changes", _number_key("version"), _number_key("part"), _text("body"))
+"""In parts, as the changes of a large run would outgrow any one value."""
 touched = _table("touched", _number_key("version"), _text("body"))
 """For each version since the last whole build."""
 feed = _table(

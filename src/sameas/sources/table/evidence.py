@@ -11,7 +11,7 @@ from msgspec.structs import replace
 
 from sameas.core.errors import SameasError
 from sameas.core.evidence import ColumnRules, Content, Corpus, Evidence, Mention, Name, Record
-from sameas.core.packed import corpus_of, lone_names, without_lone_names
+from sameas.core.packed import corpus_of, with_ids
 from sameas.core.scope import BY_ID
 from sameas.core.settings import Redaction
 from sameas.extract.links import propose_links
@@ -43,11 +43,8 @@ class TableEvidence(NamedTuple):
 
     def under(self, source: str) -> "TableEvidence":
         full = {id: f"{source}/{id}" for id in self.documents}
-        others = {full[id]: evidence for id, evidence in without_lone_names(self.documents).items()}
-        lone = {full[id]: name for id, name in lone_names(self.documents).items()}
-        return self._replace(
-            documents=corpus_of(others, lone), ids=[id and full[id] for id in self.ids]
-        )
+        ids = [id and full[id] for id in self.ids]
+        return TableEvidence(with_ids(self.documents, full), ids, self.names)
 
 
 def as_mentions(

@@ -24,6 +24,7 @@ def upgrade() -> None:
     _copy_heads(op.get_bind())
     _store_contributions()
     _shorten_bodies(op.get_bind())
+    _part_changes()
     _unite_undo_logs()
     _empty_the_cache()
     _start_the_feed()
@@ -101,8 +102,9 @@ def _store_contributions() -> None:
 
 
 def _shorten_bodies(tx: Connection) -> None:
-    """The next build needs the old entities, to say what it has changed, but no old members."""
+    """The next build needs the old entities, to say what it has changed, but no other rows."""
     op.execute("DELETE FROM members")
+    op.execute("DELETE FROM mentions")
     decode = msgspec.json.Decoder(CountedEntity).decode
     old = tx.execute(text("SELECT digest, id, body FROM entities"))
     rows = [
@@ -115,6 +117,16 @@ def _shorten_bodies(tx: Connection) -> None:
     op.create_index(None, "entities", ["key"], sqlite_where=some, postgresql_where=some)
     if rows:
         tx.execute(text("INSERT INTO entities VALUES (:at, :id, NULL, :body)"), rows)
+
+
+def _part_changes() -> None:
+    """By way of a copy, since a renamed table would keep the name of its primary key."""
+    op.execute("CREATE TABLE whole_changes AS SELECT version, body FROM changes")
+    op.drop_table("changes")
+    keys = (Column(n, Integer, primary_key=True, autoincrement=False) for n in ("version", "part"))
+    op.create_table("changes", *keys, *_texts("body"))
+    op.execute("INSERT INTO changes SELECT version, 0, body FROM whole_changes")
+    op.drop_table("whole_changes")
 
 
 def _unite_undo_logs() -> None:
