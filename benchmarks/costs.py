@@ -1,10 +1,12 @@
 """What a command costs, run as a user would run it."""
 
 import json
+import os
 import resource
 import subprocess
 import sys
 import time
+from pathlib import Path
 from typing import Any, NamedTuple
 
 
@@ -22,17 +24,21 @@ def megabytes_of(usage: resource.struct_rusage) -> float:
     return usage.ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10)
 
 
-def run_for_bytes(*arguments: object) -> tuple[Cost, bytes]:
+def run_for_bytes(*arguments: object, source: Path | None = None) -> tuple[Cost, bytes]:
+    """`source` is the `src` folder of another version to run."""
+    paths = map(str, filter(None, (source, os.environ.get("PYTHONPATH"))))
+    env = os.environ | {"PYTHONPATH": os.pathsep.join(paths)}
     # By way of a small process, as a child's peak memory starts at the size of its parent.
-    done = subprocess.run([sys.executable, __file__, *map(str, arguments)], stdout=subprocess.PIPE)
+    command = [sys.executable, __file__, *map(str, arguments)]
+    done = subprocess.run(command, stdout=subprocess.PIPE, env=env)
     if done.returncode:
         sys.exit(done.returncode)
     figures, _, output = done.stdout.partition(b"\n")
     return Cost(*json.loads(figures)), output
 
 
-def run(*arguments: object) -> tuple[Cost, Any]:
-    cost, output = run_for_bytes(*arguments)
+def run(*arguments: object, source: Path | None = None) -> tuple[Cost, Any]:
+    cost, output = run_for_bytes(*arguments, source=source)
     return cost, json.loads(output)
 
 

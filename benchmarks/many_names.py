@@ -1,83 +1,142 @@
-"""Resolve 855,736 names, beside RapidFuzz and Splink.
+"""What resolving a large table costs, beside Splink and an earlier release.
 
-    python -m benchmarks.many_names [full] [peers] [mixed] [records] [people] [--rows N]
+    python -m benchmarks.many_names [PART ...] [--release PATH_OR_REVISION] [--rows N]
 
-`peers` needs Splink: pip install splink. Every side may use every core.
+  peers            100,000 names, with a store and without, beside Splink
+  people           historical-50k with no store, beside Splink
+  full             all the 855,000 names into a store
+  million_names    5 million names, beside the real ones that they are made from
+  million_records  1 million records, likewise
+  mixed            the true pairs that are kept among all the names
+
+sameas is timed as a command, from a file to a file. Splink (pip install splink) is timed from rows
+in memory, once it is imported. Every side may use every core. Release 0.1.0 also needs
+sparse-dot-topn.
 """
 
 import argparse
-import gzip
 import json
 import os
-import random
+import resource
 import time
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator
+from concurrent.futures import ProcessPoolExecutor
+from dataclasses import dataclass
+from functools import partial
 from itertools import combinations, islice
+from multiprocessing import get_context
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import numpy as np
-from rapidfuzz import fuzz, process, utils
 
 import sameas
-from benchmarks.costs import Cost, run
-from benchmarks.labelled_sets import SHARED, LabelledSet, Row, set_names
+from benchmarks.costs import Cost, megabytes_of, run
+from benchmarks.labelled_sets import LabelledSet, Row, set_names
+from benchmarks.updates import real_names, source_of, written
+from benchmarks.varied_rows import more_names, more_people
 from sameas.core.evidence import Name
 from sameas.matching.index import Index
 from sameas.matching.names.candidates import find_candidates
-from tests.matching.records.tables import customers
 
-SEED = 0
 BESIDE_SPLINK = 100_000
-RECORDS = 50_000
 PEOPLE = "tables/historical-50k"
-_SAMPLED_ROWS = 8192
 
 
-def resolve(rows: Iterable[Row], file: Path, *options: object) -> Cost:
-    file.write_text("".join(json.dumps(row) + "\n" for row in rows))
-    return run("resolve", file, "-o", file.with_suffix(".out.jsonl"), *options)[0]
+@dataclass
+class Bench:
+    """Prints a table, in which each run's CPU time for a row is set against the first run's."""
+
+    scratch: Path
+    release: Path | None
+    options: argparse.Namespace
+    first: float = 0
+
+    def names(self) -> Iterator[Row]:
+        return islice(real_names(), self.options.rows)
+
+    def file(self, rows: Iterable[Row]) -> Path:
+        return written(self.scratch / "rows.jsonl", rows)
+
+    def resolve(self, file: Path, *options: str, store: bool, source: Path | None = None) -> None:
+        with TemporaryDirectory(dir=self.scratch) as folder:
+            where = ["--store", Path(folder, "store.db")] if store else ["--no-store"]
+            out = Path(folder, "out.jsonl")
+            cost, _ = run("resolve", file, "-o", out, *where, *options, source=source)
+            disk = sum(part.stat().st_size for part in Path(folder).glob("store.db*"))
+        side = "Release" if source else "Now"
+        self.show(f"{side}, {'into a store' if store else 'no store'}", file, cost, disk)
+
+    def resolve_as_release(self, file: Path, *options: str, store: bool) -> None:
+        if self.release:
+            self.resolve(file, *options, store=store, source=self.release)
+
+    def splink(self, name: str, file: Path) -> None:
+        with ProcessPoolExecutor(1, get_context("spawn")) as process:
+            self.show("Splink", file, process.submit(_cost_of_splink, name, file).result())
+
+    def show(self, label: str, file: Path, cost: Cost, disk: int = 0) -> None:
+        with file.open("rb") as lines:
+            rows = sum(1 for _ in lines)
+        if not self.first:
+            self.first = cost.cpu_seconds / rows
+            print("| Run | Rows | CPU s | Wall s | MB | MB on disk | CPU for a row, relative |")
+            print("| --- |" + " ---: |" * 6)
+        times = f"{cost.cpu_seconds:.1f} | {cost.seconds:.1f}"
+        room = f"{cost.peak_megabytes:,.0f} | {f'{disk / 2**20:,.0f}' if disk else ''}"
+        share = cost.cpu_seconds / rows / self.first
+        print(f"| {label} | {rows:,} | {times} | {room} | {share:.2f} |", flush=True)
 
 
-def all_pairs_seconds(rows: Sequence[Row]) -> float:
-    """Each pair once. Every row costs the same, so a seeded sample of them is timed."""
-    names = [" ".join(sorted(utils.default_process(row["name"]).split())) for row in rows]
-    sample = random.Random(SEED).sample(names, min(_SAMPLED_ROWS, len(names)))
-    started = time.perf_counter()
-    for at in range(0, len(sample), 1024):
-        batch = sample[at : at + 1024]
-        process.cdist(batch, names, scorer=fuzz.ratio, score_cutoff=80, dtype=np.uint8, workers=-1)
-    return (time.perf_counter() - started) * len(names) / len(sample) / 2
+def _cost_of_splink(name: str, file: Path) -> Cost:
+    from benchmarks.peers.fellegi_sunter import THRESHOLD, splink
+    from benchmarks.peers.tables_of_people import splink_for_people
 
-
-def full(rows: list[Row], scratch: Path) -> None:
-    tenth = resolve(rows[: len(rows) // 10], scratch / "tenth.jsonl", "--store", scratch / "a.db")
-    print(f"{len(rows) // 10:,} names into a store: {tenth}")
-    store = scratch / "b.db"
-    whole = resolve(rows, scratch / "names.jsonl", "--store", store)
-    print(
-        f"{len(rows):,} names into a store: {whole}, {store.stat().st_size / 2**20:,.0f} MB on disk"
-    )
-    print(f"  {whole.seconds / tenth.seconds:.1f} times the time of a tenth")
-    theirs = all_pairs_seconds(rows)
-    print(f"RapidFuzz over all pairs: {theirs:.0f} s, {theirs / whole.seconds:.1f} times as long")
-
-
-def peers(rows: list[Row], scratch: Path) -> None:
-    from benchmarks.peers.fellegi_sunter import splink
-
-    rows = rows[:BESIDE_SPLINK]
-    print(f"{len(rows):,} names, no store: {resolve(rows, scratch / 'few.jsonl', '--no-store')}")
-    print(f"  into a store: {resolve(rows, scratch / 'few.jsonl', '--store', scratch / 'c.db')}")
+    data = LabelledSet(name, [*map(json.loads, file.read_bytes().splitlines())], {})
+    for_people = partial(splink_for_people, thresholds=[THRESHOLD])
+    cluster = for_people if name == PEOPLE else partial(splink, threads=os.cpu_count() or 1)
     started, cpu_started = time.perf_counter(), time.process_time()
-    splink(LabelledSet("names/scale", rows, {}), threads=os.cpu_count())
-    seconds, cpu_seconds = time.perf_counter() - started, time.process_time() - cpu_started
-    print(f"  Splink, from rows in memory: {seconds:.1f} s ({cpu_seconds:.1f} CPU s)")
-    print(f"  RapidFuzz over all pairs: {all_pairs_seconds(rows):.1f} s")
+    cluster(data)
+    seconds = time.perf_counter() - started, time.process_time() - cpu_started
+    return Cost(*seconds, megabytes_of(resource.getrusage(resource.RUSAGE_SELF)))
 
 
-def mixed(rows: list[Row], _scratch: Path) -> None:
+def peers(bench: Bench) -> None:
+    file = bench.file(islice(bench.names(), BESIDE_SPLINK))
+    bench.splink("names/scale", file)
+    for store in (False, True):
+        bench.resolve(file, store=store)
+        bench.resolve_as_release(file, store=store)
+
+
+def people(bench: Bench) -> None:
+    file = bench.file(LabelledSet.read(PEOPLE).rows[: bench.options.rows])
+    bench.splink(PEOPLE, file)
+    bench.resolve(file, store=False)
+    bench.resolve_as_release(file, "--name-column", "full_name", store=False)
+
+
+def full(bench: Bench) -> None:
+    file = bench.file(bench.names())
+    bench.resolve_as_release(file, store=True)
+    bench.resolve(file, store=True)
+
+
+def million_names(bench: Bench) -> None:
+    real = list(bench.names())
+    for rows in (real, islice(more_names(real), bench.options.names)):
+        bench.resolve(bench.file(rows), store=bench.options.store)
+
+
+def million_records(bench: Bench) -> None:
+    real = LabelledSet.read(PEOPLE).rows[: bench.options.rows]
+    for rows in (real, islice(more_people(real), bench.options.records)):
+        bench.resolve(bench.file(rows), store=bench.options.store)
+
+
+def mixed(bench: Bench) -> None:
+    rows = list(bench.names())
     sets = [LabelledSet.read(name) for name in set_names() if name.startswith("names/")]
     for data in sets:
         rows = rows + [_within(data, row) for row in data.rows]
@@ -97,21 +156,6 @@ def mixed(rows: list[Row], _scratch: Path) -> None:
         )
         shown = " | ".join(f"{score.f1:.3f} ({score.precision:.3f})" for score in scores)
         print(f"| {data.name} | {kept[data.name]:.1%} | {shown} |")
-
-
-def records(_rows: list[Row], scratch: Path) -> None:
-    """Made-up customers, with namesakes, and with duplicates that have slips, gaps and changes."""
-    rows = customers(RECORDS)
-    given = [{column: cell for column, cell in row.items() if column != "is"} for row in rows]
-    cost = resolve(given, scratch / "customers.jsonl", "--store", scratch / "d.db")
-    resolved = map(json.loads, (scratch / "customers.out.jsonl").read_bytes().splitlines())
-    labelled = [found | {"entity": row["is"]} for found, row in zip(resolved, rows, strict=True)]
-    print(f"{RECORDS:,} records into a store: {cost}; {sameas.evaluate(labelled).pairwise}")
-
-
-def people(_rows: list[Row], scratch: Path) -> None:
-    rows = LabelledSet.read(PEOPLE).rows
-    print(f"{PEOPLE}, no store: {resolve(rows, scratch / 'people.jsonl', '--no-store')}")
 
 
 def _within(data: LabelledSet, row: Row) -> Row:
@@ -140,16 +184,24 @@ def _found(index: Index, pairs: set[tuple[Name, Name]]) -> set[tuple[Name, Name]
 
 
 def main() -> None:
-    parts = {part.__name__: part for part in (full, peers, mixed, records, people)}
-    parser = argparse.ArgumentParser(prog="python -m benchmarks.many_names", description=__doc__)
+    parts = {p.__name__: p for p in (peers, people, full, million_names, million_records, mixed)}
+    parser = argparse.ArgumentParser(
+        prog="python -m benchmarks.many_names",
+        description=__doc__,
+        formatter_class=argparse.RawDescriptionHelpFormatter,
+    )
     parser.add_argument("parts", nargs="*", default=list(parts))
-    parser.add_argument("--rows", type=int, help="use only the first of the names")
+    parser.add_argument("--release", help="a checkout or a git revision to measure too")
+    parser.add_argument("--rows", type=int, help="use only the first of the real rows")
+    parser.add_argument("--names", type=int, default=5_000_000, help="in million_names")
+    parser.add_argument("--records", type=int, default=1_000_000, help="in million_records")
+    parser.add_argument("--store", action="store_true", help="resolve those two into a store")
     options = parser.parse_args()
-    with gzip.open(SHARED / "data" / "scale.jsonl.gz") as lines:
-        rows = [json.loads(line) for line in islice(lines, options.rows)]
     for part in options.parts:
         with TemporaryDirectory() as scratch:
-            parts[part](rows, Path(scratch))
+            release = source_of(options.release, Path(scratch)) if options.release else None
+            print(f"\n## {part}\n", flush=True)
+            parts[part](Bench(Path(scratch), release, options))
 
 
 if __name__ == "__main__":

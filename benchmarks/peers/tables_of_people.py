@@ -1,6 +1,7 @@
 """Splink, with a model of the usual comparisons written for each table of people."""
 
 import logging
+from collections.abc import Sequence
 from itertools import combinations, starmap
 from typing import Any, NamedTuple
 
@@ -35,7 +36,7 @@ MODELS = {
 }
 
 
-def splink_for_people(data: LabelledSet) -> Clustering:
+def splink_for_people(data: LabelledSet, thresholds: Sequence[float] = THRESHOLDS) -> Clustering:
     """At whichever threshold the labels show to be best, which flatters it."""
     model, database = MODELS[data.name], DuckDBAPI()
     rows = [{column: cell or None for column, cell in row.items()} for row in data.rows]
@@ -47,13 +48,13 @@ def splink_for_people(data: LabelledSet) -> Clustering:
     for block in (block_on(*model.names), block_on(model.born)):
         linker.training.estimate_parameters_using_expectation_maximisation(block)
 
-    pairs = linker.inference.predict(threshold_match_probability=min(THRESHOLDS))
+    pairs = linker.inference.predict(threshold_match_probability=min(thresholds))
     found = (
         linker.clustering.cluster_pairwise_predictions_at_threshold(pairs, threshold)
-        for threshold in THRESHOLDS
+        for threshold in thresholds
     )
     clusterings = (dict(f.as_duckdbpyrelation().select("id, cluster_id").fetchall()) for f in found)
-    return max(clusterings, key=data.score)
+    return max(clusterings, key=data.score) if thresholds[1:] else next(clusterings)
 
 
 def _settings(model: Model) -> Any:
