@@ -7,7 +7,6 @@
   full             all the 855,000 names into a store
   million_names    5 million names, beside the real ones that they are made from
   million_records  1 million records, likewise
-  mixed            the true pairs that are kept among all the names
 
 sameas is timed as a command, from a file to a file. Splink (pip install splink) is timed from rows
 in memory, once it is imported. Every side may use every core. Release 0.1.0 also needs
@@ -19,26 +18,19 @@ import json
 import os
 import resource
 import time
-from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from concurrent.futures import ProcessPoolExecutor
 from dataclasses import dataclass
 from functools import partial
-from itertools import combinations, islice
+from itertools import islice
 from multiprocessing import get_context
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-import numpy as np
-
-import sameas
 from benchmarks.costs import Cost, megabytes_of, run
-from benchmarks.labelled_sets import LabelledSet, Row, set_names
+from benchmarks.labelled_sets import LabelledSet, Row
 from benchmarks.updates import real_names, source_of, written
 from benchmarks.varied_rows import more_names, more_people
-from sameas.core.evidence import Name
-from sameas.matching.index import Index
-from sameas.matching.names.candidates import find_candidates
 
 BESIDE_SPLINK = 100_000
 PEOPLE = "tables/historical-50k"
@@ -135,56 +127,8 @@ def million_records(bench: Bench) -> None:
         bench.resolve(bench.file(rows), store=bench.options.store)
 
 
-def mixed(bench: Bench) -> None:
-    rows = list(bench.names())
-    sets = [LabelledSet.read(name) for name in set_names() if name.startswith("names/")]
-    for data in sets:
-        rows = rows + [_within(data, row) for row in data.rows]
-    crowded = _index(rows)
-    kept = {}
-    for data in sets:
-        alone = _found(_index(data.rows), _true_pairs(data))
-        kept[data.name] = len(_found(crowded, alone)) / len(alone)
-    del crowded
-    entities = {row["id"]: row["entity_id"] for row in sameas.resolve(rows)}
-    print("| Set | Candidate pairs kept | F1 (precision) alone | Mixed in |")
-    print("| --- | ---: | ---: | ---: |")
-    for data in sets:
-        scores = (
-            data.score({row["id"]: row["entity_id"] for row in sameas.resolve(data.rows)}),
-            data.score({row["id"]: entities[_within(data, row)["id"]] for row in data.rows}),
-        )
-        shown = " | ".join(f"{score.f1:.3f} ({score.precision:.3f})" for score in scores)
-        print(f"| {data.name} | {kept[data.name]:.1%} | {shown} |")
-
-
-def _within(data: LabelledSet, row: Row) -> Row:
-    return row | {column: f"{data.name}/{row[column]}" for column in ("id", "doc")}
-
-
-def _index(rows: Iterable[Row]) -> Index:
-    names = {Name(row["name"], row["type"]) for row in rows}
-    return Index.of({}, names)
-
-
-def _true_pairs(data: LabelledSet) -> set[tuple[Name, Name]]:
-    labels, names = data.labels(), defaultdict(set)
-    for row in data.rows:
-        names[labels[row["id"]]].add(Name(row["name"], row["type"]))
-    return {pair for same in names.values() for pair in combinations(sorted(same), 2)}
-
-
-def _found(index: Index, pairs: set[tuple[Name, Name]]) -> set[tuple[Name, Name]]:
-    """Those of the pairs that share a form, or of which one is the other's candidate."""
-    row = index.names().forms.row
-    asked = np.unique([row[name] for pair in pairs for name in pair])
-    found = find_candidates(index.names(), index.usage, asked)
-    near = {frozenset(pair) for pair in np.column_stack(found).tolist()}
-    return {(a, b) for a, b in pairs if row[a] == row[b] or {row[a], row[b]} in near}
-
-
 def main() -> None:
-    parts = {p.__name__: p for p in (peers, people, full, million_names, million_records, mixed)}
+    parts = {p.__name__: p for p in (peers, people, full, million_names, million_records)}
     parser = argparse.ArgumentParser(
         prog="python -m benchmarks.many_names",
         description=__doc__,

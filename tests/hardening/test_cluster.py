@@ -138,7 +138,7 @@ def test_matching_gives_the_local_bytes_even_if_a_worker_is_killed(
     here = build(source, Project(tmp_path / "here"))
     # Many partitions for so few rows, which also shows that their size changes nothing.
     monkeypatch.setattr(sparse_search, "_BATCH", 64)
-    monkeypatch.setattr(comparison, "_MEASURED_AT_ONCE", 128)
+    monkeypatch.setattr(comparison, "_CANDIDATES_AT_ONCE", 128)
     with watched(client, tmp_path, kill_at):
         there = build(source, Project(tmp_path / "there"), cluster=cluster)
     assert there == here

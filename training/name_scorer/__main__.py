@@ -84,7 +84,9 @@ class Lesson:
 
     def pair_examples(self) -> Examples:
         forms, usage = self._index.forms, FormUsage(self._index, self._usage)
-        left, right = np.unique(np.sort(self._candidates, axis=0), axis=1)
+        left, right = np.unique(
+            np.sort(self._candidates.nonzero(), axis=0).astype(np.int64), axis=1
+        )
         same, columns = self._same(left, right), Pairs(forms, usage, left, right).columns
         # Most candidates are plainly apart. A few of those, weighed up, teach as much as all.
         distant = ~same & (columns["shorter covered"] < 1) & (columns["longer covered"] < 1)
@@ -94,7 +96,7 @@ class Lesson:
 
     def rival_examples(self, pair: Forest) -> Examples:
         comparison = FormComparison(self._index, self._usage, pair)
-        comparison.choose_partners(self._rows, *self._candidates)
+        comparison.choose_partners(self._rows, self._candidates)
         left, right = comparison.plausible_pairs(self._rows)
         weights = np.full(len(left), self._weight)
         return Examples(rival_columns(comparison, left, right), self._same(left, right), weights)

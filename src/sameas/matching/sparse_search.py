@@ -9,40 +9,57 @@ from sameas.core.partitions import map_partitions
 from sameas.matching.names.arrays import Column, Ints
 
 _BATCH = 1024
+_COLUMNS_FOR_EACH_ROW = 512
 _TIE_BITS = 20
+_MOST_ROWS = (1 << 32 - _TIE_BITS) - 1
+"""The sort keys of more would not fit 63 bits."""
 _PIECES_FOR_EACH = 4
 
 
 def top_products(
-    queries: csr_array, holders: csr_array, most: int, ties: Ints, scale: Column | None = None
+    queries: csr_array, holders: csr_array, most: int, ties: Ints
 ) -> tuple[Ints, Ints, Column]:
     """The row, column and value of each row's `most` greatest, all of which are positive.
 
-    `ties` orders the columns that score alike, and `scale` multiplies each column's scores.
+    `ties` orders the columns that score alike.
     """
-    starts = range(0, queries.shape[0] or 1, _BATCH)
-    parts = [(start, csr_array(queries[start : start + _BATCH])) for start in starts]
-    found = map_partitions(partial(_best, holders, most, ties, scale), parts, share=0.2)
+    parts = partitions(queries.shape[0], holders.shape[1]) or [slice(0, 0)]
+    found = map_partitions(partial(_best, queries, holders, most, ties), parts, share=0.2)
     rows, columns, scores = (np.concatenate(each) for each in zip(*found, strict=True))
-    return rows, columns, scores
+    return rows, columns.astype(np.int64), scores
+
+
+def partitions(rows: int, columns: int) -> list[slice]:
+    """Each product clears a row of scratch space, so that of a wide matrix takes more rows."""
+    size = min(max(_BATCH, columns // _COLUMNS_FOR_EACH_ROW), _MOST_ROWS)
+    return [slice(start, min(start + size, rows)) for start in range(0, rows, size)]
+
+
+def top_of_rows(
+    found: csr_array, floors: Column, most: Ints | int, ties: Ints
+) -> tuple[Ints, Column, Column]:
+    """What `top_products` gives, from 32-bit products. None under its row's floor is taken."""
+    kept = np.flatnonzero(found.data >= np.repeat(floors, np.diff(found.indptr)))
+    sizes = np.diff(np.searchsorted(kept, found.indptr))
+    at, columns, scores = (
+        np.repeat(np.arange(len(sizes)), sizes),
+        found.indices[kept],
+        found.data[kept],
+    )
+    # The bits of positive floats sort as they do, so one key sorts by row, score and tie.
+    keys = ((at + 1 << 31) - scores.view(np.int32)) << _TIE_BITS | ties[columns] % (1 << _TIE_BITS)
+    last = np.cumsum(sizes) - sizes + np.minimum(sizes, most) - 1
+    top = keys <= np.sort(keys)[last[at]]
+    return at[top], columns[top], scores[top]
 
 
 def _best(
-    holders: csr_array, most: int, ties: Ints, scale: Column | None, part: tuple[int, csr_array]
-) -> tuple[Ints, Ints, Column]:
-    first, queries = part
-    found = csr_array(queries @ holders)
-    scores = found.data if scale is None else found.data * scale.take(found.indices)
-    scores, sizes = scores.astype(np.float32, copy=False), np.diff(found.indptr)
-    kept = np.flatnonzero(scores >= np.repeat(_floors(scores, found.indptr, most), sizes))
-    at, columns = np.searchsorted(found.indptr, kept, "right") - 1, found.indices[kept]
-    # The bits of positive floats sort as they do, so one key sorts by row, score and tie.
-    keys = ((at + 1 << 31) - scores[kept].view(np.int32)) << _TIE_BITS
-    keys |= ties[columns] % (1 << _TIE_BITS)
-    sizes = np.bincount(at, minlength=queries.shape[0])
-    last = np.cumsum(sizes) - sizes + np.minimum(sizes, most) - 1
-    top = keys <= np.sort(keys)[last[at]]
-    return first + at[top], columns[top].astype(np.int64), scores[kept[top]]
+    queries: csr_array, holders: csr_array, most: int, ties: Ints, part: slice
+) -> tuple[Ints, Column, Column]:
+    found = csr_array(queries[part] @ holders)
+    found.data = found.data.astype(np.float32, copy=False)
+    at, columns, scores = top_of_rows(found, _floors(found.data, found.indptr, most), most, ties)
+    return at + part.start, columns, scores
 
 
 def _floors(scores: Column, starts: Column, most: int) -> Column:

@@ -104,7 +104,7 @@ def save_index(tx: Connection, index: Index, guesser: str, pinned: int) -> None:
         empty_tables(tx, (indexed_names, name_postings, uses))
         insert_rows(tx, uses, index.usage.rows())
     added = index.additions()
-    names = [(its.id_of(form), name) for its in added for name, form in its.new_names.items()]
+    names = (row for its in added for row in its.new_names())
     names = sorted([*names, *index.new_record_names()], key=itemgetter(0))
     insert_rows(tx, indexed_names, ((form, as_json(name)) for form, name in names))
     if postings := [part for its in added for part in its.new_postings]:

@@ -8,7 +8,7 @@ from sqlalchemy import Connection, Table, func, select
 from sameas.core.batches import batched
 from sameas.matching.names.arrays import Ints, distinct, ints, places
 from sameas.matching.names.postings import Postings
-from sameas.matching.names.terms import MOST_HOLDERS, kinds_of
+from sameas.matching.names.terms import MOST_HOLDERS, kinds_of, of_any_type
 from sameas.store.sql import delete_rows, insert_rows, select_rows
 from sameas.store.tables import name_postings
 
@@ -18,11 +18,11 @@ _SHIFT = 32
 
 
 def load_postings(tx: Connection, terms: Ints, table: Table = name_postings) -> Postings:
-    terms = distinct(terms)
+    terms = distinct(of_any_type(terms))
     found = [(ints([]), ints([]))]
     for buckets in _buckets_of(terms):
         forms, held = _read(tx, table, buckets)
-        asked = places(held, terms) >= 0
+        asked = places(of_any_type(held), terms) >= 0
         found.append((forms[asked], held[asked]))
     return Postings.of(*map(np.concatenate, zip(*found, strict=True)))
 

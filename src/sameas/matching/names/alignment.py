@@ -20,16 +20,23 @@ class AlignedWords:
         self.last = self.first + np.minimum(forms.core_size[rows], MOST_WORDS) - 1
         """Where the core ends. Any words after it stood in brackets."""
         self.in_brackets: Flags = self.place >= forms.core_size[rows][self.pair]
-        self.likeness = np.full(len(self.word), Likeness.NONE)
+        self.is_particle = forms.vocabulary.is_particle[self.word]
+        self.is_letter = forms.vocabulary.is_letter[self.word]
+        self.commonness = forms.vocabulary.commonness[self.word]
+        self.likeness = np.full(len(self.word), Likeness.NONE, np.int8)
         self.similarity = np.zeros(len(self.word), np.float32)
         self.partner = np.full(len(self.word), -1)
 
     def total(self, values: Column) -> Column:
         return np.bincount(self.pair, values, len(self.rows))
 
+    def count(self, chosen: Flags) -> Column:
+        return np.bincount(self.pair.compress(chosen), minlength=len(self.rows))
+
     def least(self, values: Column, where: Flags, default: float) -> Column:
         """For each pair, the lowest value among the chosen words."""
-        lowest = np.minimum.reduceat(np.where(where, values, np.inf), self.first)
+        lowest, at = np.full(len(self.rows), np.inf), np.flatnonzero(where)
+        np.minimum.at(lowest, self.pair[at], values[at].astype(np.float64))
         return np.where(lowest == np.inf, default, lowest)
 
     def most(self, values: Column, where: Flags, default: float) -> Column:
@@ -43,7 +50,7 @@ def align(forms: Forms, left_rows: Ints, right_rows: Ints) -> tuple[AlignedWords
     b = right.first[left.pair[a]] + place
     likeness, similarity = forms.vocabulary.relate(left.word[a], right.word[b])
 
-    related = np.flatnonzero(likeness)
+    related = np.flatnonzero(likeness > 0)
     open_cells = related[np.argsort(-likeness[related], kind="stable")]
     for _ in range(_ROUNDS):
         chosen = open_cells[_is_first(a[open_cells]) & _is_first(b[open_cells])]

@@ -6,88 +6,115 @@ A form's candidates depend on the holders of its own terms alone, never on what 
 from collections.abc import Iterator
 
 import numpy as np
-from scipy.sparse import csr_array
+from scipy.sparse import csr_array, vstack  # pyright: ignore[reportUnknownVariableType]
 
-from sameas.matching.names.arrays import Column, Ints, distinct, ints
+from sameas.core.partitions import map_partitions
+from sameas.matching.names.arrays import Column, Ints, batches, ints
 from sameas.matching.names.descriptions import SIZE_SHIFT
 from sameas.matching.names.form_usage import telling_acronyms
+from sameas.matching.names.forms import Forms
 from sameas.matching.names.index import NameIndex
 from sameas.matching.names.postings import Postings
-from sameas.matching.names.terms import MOST_HOLDERS, TermKind, kinds_of
-from sameas.matching.sparse_search import top_products
+from sameas.matching.names.terms import MOST_HOLDERS, TermKind, counterparts, kinds_of
+from sameas.matching.sparse_search import partitions, top_of_rows
 from sameas.matching.usage import Topic, Usage
 
-_NEAREST = 12
+_FEWEST_NEAREST, _MOST_NEAREST = 8, 48
+"""Between these, a form has a candidate for every two of its size: a long name varies more."""
 _LEAST_COSINE = 0.2
 _RAREST = 20
 """A term's inverse document frequency is this, less the number of bits in its count of holders."""
 _WEIGHTS = ints([0, 0, 2, 1, 1])
 """By kind of term."""
+_TERMS_AT_ONCE = 1 << 18
+
+_Pairs = tuple[Column, Column]
 
 
-def find_candidates(index: NameIndex, usage: Usage, rows: Ints) -> tuple[Ints, Ints]:
-    """Load the candidates of these forms. Return each form's new row beside each candidate's."""
+def find_candidates(index: NameIndex, usage: Usage, rows: Ints) -> csr_array:
+    """Load the candidates of these forms, and mark them in each one's new row of a matrix."""
     asked = index.terms_of(rows)
     linked = ints(index.id_of(it) for pair in _linked(index, usage, rows) for it in pair)
     letters = np.flatnonzero(kinds_of(asked.terms) <= TermKind.INITIALS)
-    ids, holders = index.holders(np.append(asked.terms, asked.terms[letters] ^ 1))
-    own, spelled = holders[: len(asked.terms)], holders[len(asked.terms) :]
-    found = [
-        _nearest(asked, ids, own),
-        _abbreviated(asked, letters, ids, own[letters], spelled),
-        (linked[::2], linked[1::2]),
-    ]
-    left, right = (np.concatenate(side) for side in zip(*found, strict=True))
-    index.load(map(int, right))
+    known = index.postings(asked.terms, counterparts(asked.terms[letters]))
+    parts = partitions(len(rows), len(known.forms))
+    found = map_partitions(_Nearest(asked, known).search, parts, share=0.2)
+    found.append(_abbreviated(asked, letters, known))
+    is_found = np.zeros(len(known.forms), np.bool_)
+    for _, others in found:
+        is_found[others] = True
+    index.load(map(int, np.append(known.forms[is_found], linked[1::2])))
+
     forms = index.forms
-    left, right = forms.rows_of(left), forms.rows_of(right)
-    kept = (right >= 0) & (left != right) & forms.types_agree(left, right)
-    return np.divmod(distinct(left[kept] * len(forms) + right[kept]), len(forms))
+    ours, theirs = forms.rows_of(asked.forms), forms.rows_of(known.forms)
+    found = [_comparable(forms, ours[left], theirs[right]) for left, right in found]
+    found.append(_comparable(forms, forms.rows_of(linked[::2]), forms.rows_of(linked[1::2])))
+    left, right = map(np.concatenate, zip(*found, strict=True))
+    del found
+    return csr_array((np.ones(len(left), np.bool_), (left, right)), shape=(len(forms), len(forms)))
 
 
-def _nearest(asked: Postings, ids: Ints, holders: csr_array) -> tuple[Ints, Ints]:
+class _Nearest:
     """By the cosine of TF-IDF vectors, with a holder's length estimated from its size.
 
     Terms that are too common do not count toward the length either. If they did, a form would be
     less like its own variants the larger the corpus.
     """
-    counts, kinds = np.diff(holders.indptr), kinds_of(asked.terms)
-    weights = (
-        _WEIGHTS[kinds] * (_RAREST - np.frexp(counts)[1]) ** 2 * (counts <= MOST_HOLDERS[kinds])
-    )
-    squares = np.asarray(asked.by_form @ weights)
-    shared = np.flatnonzero(weights * (counts > 1))
-    # Whole numbers add up to the same in any order.
-    queries = csr_array(asked.by_form[:, shared].multiply(weights[shared].astype(np.float32)))
-    shortness = (1 / _length(ids)).astype(np.float32)
-    holders = holders[shared].astype(np.float32)
-    at, others, products = top_products(queries, holders, _NEAREST + 1, ids, shortness)
-    near = products * _length(asked.forms[at]) >= _LEAST_COSINE * squares[at]
-    return asked.forms[at[near]], ids[others[near]]
+
+    def __init__(self, asked: Postings, known: Postings) -> None:
+        self._asked, self._ids = asked.forms, known.forms
+        self._terms = csr_array(asked.by_term().T)
+        weighed = [_weighed(terms, known) for terms in batches(asked.terms, _TERMS_AT_ONCE)]
+        self._weights = np.concatenate([np.zeros(0, np.float32), *(it for it, _ in weighed)])
+        self._finds = csr_array(vstack([it for _, it in weighed], "csr") if weighed else (0, 0))
+        self._holders = known.by_term(np.float32)
+        self._shortness = (1 / np.sqrt(known.forms >> SIZE_SHIFT)).astype(np.float32)
+
+    def search(self, part: slice) -> _Pairs:
+        """Places among the asked forms, beside places among the known."""
+        terms, sizes = self._terms[part], self._asked[part] >> SIZE_SHIFT
+        finds = self._finds[terms.indices]
+        cells = finds.data, finds.indices, finds.indptr[terms.indptr]
+        # Whole numbers add up to the same in any order.
+        found = csr_array(csr_array(cells, shape=(len(sizes), finds.shape[1])) @ self._holders)
+        np.multiply(found.data, self._shortness.take(found.indices), out=found.data)
+        floors = (_LEAST_COSINE * (terms @ self._weights) / np.sqrt(sizes)).astype(np.float32)
+        most = np.clip(sizes // 2, _FEWEST_NEAREST, _MOST_NEAREST) + 1  # It finds itself too.
+        at, others, _ = top_of_rows(found, floors, most, self._ids)
+        return (at + part.start).astype(np.int32), others
 
 
-def _length(ids: Ints) -> Column:
-    """In proportion. It grows slowly, since what makes a name long is mostly common words."""
-    return np.sqrt(np.sqrt(ids >> SIZE_SHIFT))
+def _weighed(terms: Ints, known: Postings) -> tuple[Column, csr_array]:
+    """Each term's weight, and a row that gives it to the known terms that are worth searching."""
+    (at, found, counts), kinds = known.find(terms), kinds_of(terms)
+    rarity = (_RAREST - np.frexp(counts)[1]) ** 2
+    weights = (_WEIGHTS[kinds] * rarity * (counts <= MOST_HOLDERS[kinds])).astype(np.float32)
+    shared = ((weights > 0) & (counts > 1))[at]
+    return weights, _matrix(weights[at[shared]], at[shared], found[shared], len(terms), known)
 
 
-def _abbreviated(
-    asked: Postings, letters: Ints, ids: Ints, own: csr_array, spelled: csr_array
-) -> tuple[Ints, Ints]:
-    """Acronyms and the forms whose initials they are, give or take a letter.
+def _abbreviated(asked: Postings, letters: Ints, known: Postings) -> _Pairs:
+    """Acronyms and the forms whose initials they are, give or take a letter."""
+    terms = asked.terms[letters]
+    at, found, counts = known.find(counterparts(terms))
+    few = np.maximum(counts, known.find(terms)[2])[at] <= MOST_HOLDERS[TermKind.ACRONYM]
+    return (asked.by_term()[letters[at[few]]].T @ known.by_term()[found[few]]).nonzero()
 
-    `own` are the holders of the terms at `letters`, and `spelled` those of their counterparts.
-    """
-    counts = np.maximum(np.diff(own.indptr), np.diff(spelled.indptr))
-    few = np.flatnonzero(counts <= MOST_HOLDERS[TermKind.ACRONYM])
-    at, others = (asked.by_form[:, letters[few]] @ spelled[few]).nonzero()
-    return asked.forms[at], ids[others]
+
+def _matrix(values: Column, rows: Ints, columns: Ints, height: int, known: Postings) -> csr_array:
+    places = rows.astype(np.int32), columns.astype(np.int32)
+    return csr_array((values, places), shape=(height, len(known.terms)))
+
+
+def _comparable(forms: Forms, left: Ints, right: Ints) -> _Pairs:
+    kept = (right >= 0) & (left != right) & forms.types_agree(left, right)
+    return left[kept].astype(np.int32), right[kept].astype(np.int32)
 
 
 def _linked(index: NameIndex, usage: Usage, rows: Ints) -> Iterator[tuple[str, str]]:
     """Forms that local links tie, directly or through an acronym, or that a prefilter proposed."""
-    forms = [index.forms.descriptions[row] for row in map(int, rows)]
-    for form in index.proposed.keys() & forms:
+    forms: list[str] = index.forms.descriptions[rows].tolist()
+    for form in filter(index.proposed.__contains__, forms):
         yield from ((form, other) for other in index.proposed[form])
     for topic in (Topic.SHORT_FOR, Topic.LONG_FOR):
         for form, uses in usage.of(topic, forms).items():

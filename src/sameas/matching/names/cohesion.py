@@ -19,7 +19,6 @@ _LIKELY = 0.5
 class Cohesion:
     def __init__(self, comparison: FormComparison) -> None:
         self._comparison = comparison
-        self._names = comparison.forms.names
         self._chances: dict[tuple[int, int], float] = {}
 
     def expect(self, left: Ints, right: Ints) -> None:
@@ -38,8 +37,10 @@ class Cohesion:
         ours, theirs = sorted(left), sorted(right)
         if ours == theirs or not (ours and theirs):
             return True
-        for a, b in product(_sample(ours, _MOST_VETTED), _sample(theirs, _MOST_VETTED)):
-            one, other = self._names[a][0], self._names[b][0]
+        vetted = (
+            self._comparison.forms.first_names(_sample(it, _MOST_VETTED)) for it in (ours, theirs)
+        )
+        for one, other in product(*vetted):
             if veto(one, other) or caution(one, other):
                 return False
         across = product(_sample(ours, _MOST_SCORED), _sample(theirs, _MOST_SCORED))

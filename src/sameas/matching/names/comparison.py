@@ -1,18 +1,22 @@
 """Scoring pairs of forms on their own, and keeping each form's best partners."""
 
+from functools import partial
+from itertools import pairwise
+
 import numpy as np
+from scipy.sparse import csr_array
 
 from sameas.core.partitions import map_partitions
 from sameas.matching.names.arrays import (
     Column,
     Floats,
     Ints,
-    as_pairs,
     batches,
     distinct,
     flags,
+    ints,
     logistic,
-    places,
+    spread,
 )
 from sameas.matching.names.certainty import clash, least_chance
 from sameas.matching.names.features import Pairs
@@ -26,7 +30,7 @@ from sameas.matching.usage import Usage
 PARTNERS = 8
 PLAUSIBLE = 0.04
 BATCH = 40_000
-_MEASURED_AT_ONCE = 8192
+_MEASURED_AT_ONCE, _CANDIDATES_AT_ONCE = 8192, 12_288
 _COMPARED = np.dtype([("chance", np.float32), ("agreement", np.float32), ("clash", np.bool_)])
 
 
@@ -36,35 +40,38 @@ class FormComparison:
     def __init__(self, index: NameIndex, usage: Usage, forest: Forest) -> None:
         self.forms, self.usage, self._forest = index.forms, FormUsage(index, usage), forest
         self.suspects = Suspects(self.forms, inflected=index.stem.inflects)
-        self._partners = np.full((len(self.forms), PARTNERS), -1, np.int32)
-        self._compared = np.zeros((len(self.forms), PARTNERS), _COMPARED)
         self.searched = np.zeros(len(self.forms), np.bool_)
         """Whether each form's partners have been chosen."""
+        self._keep(ints([]), ints([]), np.zeros(0, _COMPARED))
 
     def take_over(self, earlier: "FormComparison") -> None:
         """Keep the partners that were chosen while fewer forms were in memory."""
         rows = self.forms.rows_of(earlier.forms.ids)
-        self._partners[rows] = np.append(rows, -1)[earlier._partners]
-        self._compared[rows], self.searched[rows] = earlier._compared, earlier.searched
+        self.searched[rows] = earlier.searched
+        self._keep(rows[earlier._choosers], rows[earlier._chosen], earlier._compared)
 
     def pairs(self, left: Ints, right: Ints) -> Pairs:
         return Pairs(self.forms, self.usage, left, right)
 
-    def distinct(self, left: Ints, right: Ints) -> tuple[Ints, Ints, Ints]:
+    def distinct(self, left: Column, right: Column) -> tuple[Ints, Ints, Ints]:
         """Each unordered pair once, and which of those each given pair is."""
         width = max(len(self.forms), 1)
-        codes = np.minimum(left, right) * width + np.maximum(left, right)
+        codes = np.minimum(left, right, dtype=np.int64) * width + np.maximum(left, right)
         unique, which = np.unique(codes, return_inverse=True)
         return unique // width, unique % width, which
 
     def partners(self, rows: Ints) -> tuple[Column, Floats]:
         """Each form's most plausible partners and their chances, best first, padded with -1."""
-        return self._partners[rows], self._compared["chance"][rows]
+        at, place, chosen = self._choices(rows)
+        partners = np.full((len(rows), PARTNERS), -1, np.int32)
+        chances = np.zeros(partners.shape, np.float32)
+        partners[at, place], chances[at, place] = self._chosen[chosen], self._chances[chosen]
+        return partners, chances
 
     def plausible_pairs(self, rows: Ints, least: float = PLAUSIBLE) -> tuple[Ints, Ints]:
-        partners, chances = self.partners(rows)
-        at, place = np.nonzero(chances >= least)
-        left, right, _ = self.distinct(rows[at], partners[at, place].astype(np.int64))
+        at, _, chosen = self._choices(rows)
+        likely = self._chances[chosen] >= least
+        left, right, _ = self.distinct(rows[at[likely]], self._chosen[chosen[likely]])
         return left, right
 
     def compare(self, left: Ints, right: Ints) -> Column:
@@ -72,10 +79,10 @@ class FormComparison:
         left, right, which = self.distinct(left, right)
         compared = np.zeros(len(left), _COMPARED)
         compared["chance"] = left == right
-        for batch in batches(np.arange(len(left)), BATCH):
-            for one, other in ((left[batch], right[batch]), (right[batch], left[batch])):
-                at, place = np.nonzero(self._partners[one] == other[:, None])
-                compared[batch[at]] = self._compared[one[at], place]
+        for one, other in ((left, right), (right, left)):
+            at, _, chosen = self._choices(one)
+            known = self._chosen[chosen] == other[at]
+            compared[at[known]] = self._compared[chosen[known]]
         for at in batches(np.flatnonzero(compared["chance"] == 0), _MEASURED_AT_ONCE):
             compared[at] = self._measure(left[at], right[at])
         return compared[which]
@@ -87,31 +94,47 @@ class FormComparison:
         chances = np.maximum(chances, floor, dtype=np.float32)
         at = np.flatnonzero(chances >= PLAUSIBLE)
         at = at[self.suspects.may_be_vetoed(left[at], right[at])]
-        names = self.forms.names
-        rows = as_pairs(left[at], right[at])
-        chances[at[flags(veto(names[a][0], names[b][0]) for a, b in rows)]] = 0
+        chances[at[flags(map(veto, *map(self.forms.first_names, (left[at], right[at]))))]] = 0
         clashes = clash(pairs.columns) & (pairs.agreement == 0)
         return np.rec.fromarrays([chances, pairs.agreement, clashes], dtype=_COMPARED)
 
-    def choose_partners(self, rows: Ints, left: Ints, right: Ints) -> None:
-        """For the forms in `rows`, from the ordered pairs of one of those and a candidate."""
-        width = len(self.forms)
-        pairs = distinct(np.minimum(left, right) * width + np.maximum(left, right))
-        found = map_partitions(self._plausible, [*batches(pairs, _MEASURED_AT_ONCE)], share=0.4)
+    def choose_partners(self, rows: Ints, candidates: csr_array) -> None:
+        """For the forms in `rows`, from the candidates that are marked in the row of each."""
+        due = np.arange(0, candidates.nnz, _CANDIDATES_AT_ONCE)
+        cuts = distinct(np.searchsorted(candidates.indptr, due, "right") - 1).tolist()
+        parts = [slice(*cut) for cut in pairwise([*cuts, len(self.forms)])]
+        found = map_partitions(partial(self._plausible, candidates), parts, share=0.4)
+        found.append((self._choosers, self._chosen, self._compared))
+        self._keep(*map(np.concatenate, zip(*found, strict=True)))
         self.searched[rows] = True
-        if not found:
-            return
-        pairs, compared = map(np.concatenate, zip(*found, strict=True))
-        pairs = np.append(pairs, pairs % width * width + pairs // width)
-        asked = places(pairs, left * width + right) >= 0
-        (left, right), compared = np.divmod(pairs[asked], width), np.tile(compared, 2)[asked]
-        best = np.lexsort((right, -compared["chance"], left))
-        rank = np.arange(len(best)) - np.searchsorted(left[best], left[best])
-        best, rank = best[rank < PARTNERS], rank[rank < PARTNERS]
-        self._partners[left[best], rank] = right[best]
-        self._compared[left[best], rank] = compared[best]
 
-    def _plausible(self, pairs: Ints) -> tuple[Ints, Column]:
-        compared = self.compare(*np.divmod(pairs, len(self.forms)))
-        kept = compared["chance"] >= PLAUSIBLE
-        return pairs[kept], compared[kept]
+    def _plausible(self, candidates: csr_array, part: slice) -> tuple[Column, Column, Column]:
+        """The plausible candidates of these rows. A mutual pair is scored at its first row."""
+        left, right = (side.astype(np.int64) for side in candidates[part].nonzero())
+        left += part.start
+        mutual = np.asarray(candidates[right, left])
+        due = ((left < right) | ~mutual) & ~self.suspects.numbers_differ(left, right)
+        left, right, mutual = left[due], right[due], mutual[due]
+        compared = self._measure(left, right)
+        kept = np.flatnonzero(compared["chance"] >= PLAUSIBLE)
+        back = kept[mutual[kept]]
+        sides = np.append(left[kept], right[back]), np.append(right[kept], left[back])
+        return sides[0].astype(np.int32), sides[1].astype(np.int32), compared[np.append(kept, back)]
+
+    def _keep(self, left: Column, right: Column, compared: Column) -> None:
+        """The best of each form's partners, which lie end to end in the order of the forms."""
+        order = np.lexsort((right, -compared["chance"], left))
+        sizes = np.bincount(left, minlength=len(self.forms))
+        best = order[spread(sizes)[1] < PARTNERS]
+        self._choosers, self._chosen = left[best].astype(np.int32), right[best].astype(np.int32)
+        self._compared = compared[best]
+        self._starts = np.append(0, np.cumsum(np.minimum(sizes, PARTNERS)))
+
+    @property
+    def _chances(self) -> Floats:
+        return self._compared["chance"]
+
+    def _choices(self, rows: Ints) -> tuple[Ints, Ints, Ints]:
+        """These forms' partners: which of `rows`, the rank, and the place among all chosen."""
+        at, rank = spread(self._starts[rows + 1] - self._starts[rows])
+        return at, rank, self._starts[rows][at] + rank

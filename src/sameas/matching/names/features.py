@@ -5,9 +5,8 @@ from collections.abc import Callable
 import numpy as np
 from rapidfuzz.distance import Indel, LCSseq, Prefix
 
-from sameas.matching.names.acronyms import initials
 from sameas.matching.names.alignment import AlignedWords, align
-from sameas.matching.names.arrays import Column, Flags, Ints, Texts, compare, texts
+from sameas.matching.names.arrays import Column, Flags, Ints, compare, joined
 from sameas.matching.names.form_usage import FormUsage
 from sameas.matching.names.forms import Forms
 from sameas.matching.names.vocabulary import Likeness
@@ -38,13 +37,13 @@ class Pairs:
 
     def unpaired(self, side: AlignedWords) -> Flags:
         """The words outside brackets that say something, and that the other name lacks."""
-        idle = self.vocabulary.is_particle[side.word] | self.vocabulary.is_letter[side.word]
+        idle = side.is_particle | side.is_letter
         return (side.partner < 0) & ~side.in_brackets & ~idle
 
     def _agreement(self) -> Column:
         usage, short, long = self.usage, self.short_rows, self.long_rows
         # Two bodies may share an acronym, but then each has a word of its own.
-        within = self.short.total(self.unpaired(self.short)) == 0
+        within = self.short.count(self.unpaired(self.short)) == 0
         defined_alike = within & (usage.shared_acronyms(short, long) > 0)
         fitting, edits = self.columns["acronym's initials"], self.columns["acronym's edits"]
         spelled_out = self.forms.is_acronym[short] & (fitting >= _TELLING_LETTERS) & (edits == 0)
@@ -65,31 +64,29 @@ def shorter_first(forms: Forms, left: Ints, right: Ints) -> tuple[Ints, Ints]:
 
 
 def _shared_words(pairs: Pairs) -> Columns:
-    short, long, vocabulary = pairs.short, pairs.long, pairs.vocabulary
+    short, long = pairs.short, pairs.long
     shared = (short.likeness > Likeness.INITIAL) & ~short.in_brackets
 
     def covered(side: AlignedWords) -> Column:
-        weight = (_COMMONEST - vocabulary.commonness[side.word]) * ~side.in_brackets
+        weight = (_COMMONEST - side.commonness) * ~side.in_brackets
         return side.total(weight * (side.partner >= 0)) / side.total(weight)
 
     return {
-        "equal words": short.total((short.likeness == Likeness.EQUAL) & ~short.in_brackets),
+        "equal words": short.count((short.likeness == Likeness.EQUAL) & ~short.in_brackets),
         "shorter covered": covered(short),
         "longer covered": covered(long),
-        "shared weight": short.total(shared * (_COMMONEST - vocabulary.commonness[short.word])),
+        "shared weight": short.total(shared * (_COMMONEST - short.commonness)),
     }
 
 
 def _rarity(pairs: Pairs) -> Columns:
-    short, vocabulary = pairs.short, pairs.vocabulary
+    short = pairs.short
     shared = (short.likeness > Likeness.INITIAL) & ~short.in_brackets
     # Among a handful of names every word is rare, which is no evidence.
     uses = pairs.usage.holders[short.word] * max(_FEWEST_FOR_RARITY / pairs.usage.population, 1)
     return {
         "rarest shared word here": short.least(uses, shared, 1e6),
-        "rarest shared word anywhere": short.least(
-            vocabulary.commonness[short.word], shared, _COMMONEST
-        ),
+        "rarest shared word anywhere": short.least(short.commonness, shared, _COMMONEST),
     }
 
 
@@ -99,19 +96,16 @@ def _extra_words(pairs: Pairs) -> Columns:
     for label, side in (("shorter", pairs.short), ("longer", pairs.long)):
         extra, word = pairs.unpaired(side), side.word
         columns |= {
-            f"extra words in {label}": side.total(extra),
+            f"extra words in {label}": side.count(extra),
             f"least idle extra in {label}": side.least(vocabulary.idleness[word], extra, 9),
             f"rarest extra in {label} here": side.least(pairs.usage.holders[word], extra, ABSENT),
-            f"rarest extra in {label} anywhere": side.least(
-                vocabulary.commonness[word], extra, ABSENT
-            ),
+            f"rarest extra in {label} anywhere": side.least(side.commonness, extra, ABSENT),
         }
     long = pairs.long
     columns["extra words, brackets included"] = sum(
-        side.total((side.partner < 0) & ~vocabulary.is_particle[side.word])
-        for side in (pairs.short, long)
+        side.count((side.partner < 0) & ~side.is_particle) for side in (pairs.short, long)
     ) + np.zeros(len(pairs))
-    columns["extra particles"] = long.total(vocabulary.is_particle[long.word] & (long.partner < 0))
+    columns["extra particles"] = long.count(long.is_particle & (long.partner < 0))
     return columns
 
 
@@ -125,36 +119,36 @@ def _word_order(pairs: Pairs) -> Columns:
         "longer's first word paired": long.partner[long.first] >= 0,
         "longer's last word paired": long.partner[long.last] >= 0,
         "shorter's first word paired": short.partner[short.first] >= 0,
-        "words out of order": short.total(follows & (short.partner < previous)),
-        "gaps": short.total(follows & (short.partner > previous + 1)),
+        "words out of order": short.count(follows & (short.partner < previous)),
+        "gaps": short.count(follows & (short.partner > previous + 1)),
     }
 
 
 def _initials(pairs: Pairs) -> Columns:
-    short, long, is_letter = pairs.short, pairs.long, pairs.vocabulary.is_letter
+    short, long = pairs.short, pairs.long
     return {
-        "initials that fit in shorter": short.total(
-            (short.likeness == Likeness.INITIAL) & is_letter[short.word]
+        "initials that fit in shorter": short.count(
+            (short.likeness == Likeness.INITIAL) & short.is_letter
         ),
-        "initials that fit in longer": long.total(
-            (long.likeness == Likeness.INITIAL) & is_letter[long.word]
+        "initials that fit in longer": long.count(
+            (long.likeness == Likeness.INITIAL) & long.is_letter
         ),
-        "extra letters in shorter": short.total(is_letter[short.word] & (short.partner < 0)),
-        "extra letters in longer": long.total(is_letter[long.word] & (long.partner < 0)),
+        "extra letters in shorter": short.count(short.is_letter & (short.partner < 0)),
+        "extra letters in longer": long.count(long.is_letter & (long.partner < 0)),
     }
 
 
 def _word_forms(pairs: Pairs) -> Columns:
     short = pairs.short
     kinds = (Likeness.PLURAL, Likeness.VARIANT, Likeness.SHORTENED, Likeness.ENDING)
-    return {f"{kind.name.lower()} words": short.total(short.likeness == kind) for kind in kinds}
+    return {f"{kind.name.lower()} words": short.count(short.likeness == kind) for kind in kinds}
 
 
 def _spelling(pairs: Pairs) -> Columns:
     short, vocabulary, forms = pairs.short, pairs.vocabulary, pairs.forms
     respelled = (short.likeness > Likeness.INITIAL) & (short.likeness < Likeness.VARIANT)
     partner = pairs.long.word[short.partner]
-    a, b = forms.letters[pairs.short_rows], forms.letters[pairs.long_rows]
+    a, b = (forms.letters[rows].tolist() for rows in (pairs.short_rows, pairs.long_rows))
 
     def of_the_rarer(values: Column) -> Column:
         return short.most(np.minimum(values[short.word], values[partner]), respelled, ABSENT)
@@ -162,8 +156,8 @@ def _spelling(pairs: Pairs) -> Columns:
     return {
         "letters alike": compare(Indel.normalized_similarity, a, b),
         "shared start": compare(Prefix.similarity, a, b) / forms.length[pairs.short_rows],
-        "respelled words": short.total(short.likeness == Likeness.SPELLING),
-        "words with another ending": short.total(
+        "respelled words": short.count(short.likeness == Likeness.SPELLING),
+        "words with another ending": short.count(
             (respelled | (short.likeness == Likeness.PLURAL))
             & (vocabulary.last_letter[short.word] != vocabulary.last_letter[partner])
         ),
@@ -182,14 +176,19 @@ def _acronym(pairs: Pairs) -> Columns:
     extra = pairs.unpaired(short) | (lone[short.pair] & (short.place == 0))
     is_other = long.likeness < np.where(lone[long.pair], Likeness.PLURAL, Likeness.INITIAL)
     spelled = is_other & ~long.in_brackets
-    idle = pairs.vocabulary.is_particle[long.word] | pairs.vocabulary.is_letter[long.word]
+    idle = long.is_particle | long.is_letter
     word = short.most(short.word, extra, 0).astype(np.int64)
-    applies = (short.total(extra) == 1) & (pairs.vocabulary.length[word] <= 10)
-    at = np.flatnonzero(applies & (long.total(spelled & ~idle) > 1))
-    letters = pairs.vocabulary.words[word[at]]
-    expansions = _text_of(pairs, long, spelled, at)
-    firsts = [initials(expansion.split()) for expansion in expansions.tolist()]
-    chief, every = texts(pair[0] for pair in firsts), texts(pair[1] for pair in firsts)
+    applies = (short.count(extra) == 1) & (pairs.vocabulary.length[word] <= 10)
+    at = np.flatnonzero(applies & (long.count(spelled & ~idle) > 1))
+    letters = pairs.vocabulary.words[word[at]].tolist()
+    chosen = np.isin(long.pair, at, kind="table") & spelled
+    words, sizes = long.word[chosen], long.count(chosen)[at]
+    matters = pairs.vocabulary.has_initial[long.word]
+    chief = _texts(
+        pairs.vocabulary.initial[long.word[chosen & matters]], long.count(chosen & matters)[at]
+    )
+    every = _texts(pairs.vocabulary.initial[words], sizes)
+    expansions = joined(pairs.vocabulary.words[words], sizes)
 
     def where_it_applies(values: Column) -> Column:
         column = np.full(len(pairs), ABSENT)
@@ -212,28 +211,25 @@ def _acronym(pairs: Pairs) -> Columns:
     }
 
 
-def _text_of(pairs: Pairs, side: AlignedWords, words_wanted: Flags, at: Ints) -> Texts:
-    wanted = np.zeros(len(pairs), np.bool_)
-    wanted[at] = True
-    chosen = wanted[side.pair] & words_wanted
-    words: list[str] = pairs.vocabulary.words[side.word[chosen]].tolist()
-    ends = np.cumsum(side.total(chosen)[at]).astype(np.int64).tolist()
-    return texts(" ".join(words[start:end]) for start, end in zip([0, *ends], ends, strict=False))
+def _texts(letters: Column, sizes: Column) -> list[str]:
+    """One for each run of so many code points."""
+    lines = np.insert(letters, np.cumsum(sizes), ord("\n"))
+    return lines.tobytes().decode("utf-32-le", "surrogatepass").split("\n")[:-1]
 
 
 def _numbers(pairs: Pairs) -> Columns:
     is_number = pairs.vocabulary.is_number
-    a, b = (s.total(is_number[s.word] & (s.partner < 0)) for s in (pairs.short, pairs.long))
+    a, b = (s.count(is_number[s.word] & (s.partner < 0)) for s in (pairs.short, pairs.long))
     return {"sides with a number of their own": (a > 0).astype(np.int8) + (b > 0)}
 
 
 def _qualifier(pairs: Pairs) -> Columns:
-    a, b = (s.total(s.in_brackets & (s.partner < 0)) for s in (pairs.short, pairs.long))
+    a, b = (s.count(s.in_brackets & (s.partner < 0)) for s in (pairs.short, pairs.long))
     return {
         "shorter's own words in brackets": a,
         "longer's own words in brackets": b,
-        "shorter's paired words in brackets": pairs.short.total(pairs.short.in_brackets) - a,
-        "longer's paired words in brackets": pairs.long.total(pairs.long.in_brackets) - b,
+        "shorter's paired words in brackets": pairs.short.count(pairs.short.in_brackets) - a,
+        "longer's paired words in brackets": pairs.long.count(pairs.long.in_brackets) - b,
         "shorter has a comma": pairs.forms.has_comma[pairs.short_rows],
         "longer has a comma": pairs.forms.has_comma[pairs.long_rows],
     }

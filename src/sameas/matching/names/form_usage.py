@@ -5,7 +5,8 @@ from collections.abc import Hashable, Iterable
 import numpy as np
 from scipy.sparse import csr_array
 
-from sameas.matching.names.arrays import Column, Flags, Ints, ints
+from sameas.core.hashing import hash63
+from sameas.matching.names.arrays import Column, Flags, Ints
 from sameas.matching.names.descriptions import acronym_in
 from sameas.matching.names.index import NameIndex
 from sameas.matching.neighbours import mark_of, marks_in
@@ -21,7 +22,7 @@ _DISSENT_OF_USE = 0.1
 class FormUsage:
     def __init__(self, index: NameIndex, usage: Usage) -> None:
         forms = index.forms
-        counts = index.count_holders([*forms.vocabulary.words, ""])
+        counts = index.count_holders(np.append(forms.vocabulary.hashes, hash63("")))
         self.holders, self.population = counts[:-1], int(counts[-1])
         """How many forms hold each word, and how many there are, as far as the index counts."""
         mentioned = usage.of(Topic.MENTIONED, forms.descriptions)
@@ -56,7 +57,7 @@ class FormUsage:
 
         # The last column stands for the forms that are not in memory.
         links = [(row[f], row.get(u.value, len(forms))) for f in short_for for u in short_for[f]]
-        cells = np.ones(len(links), np.float32), tuple(np.array(links, np.int64).reshape(-1, 2).T)
+        cells = np.ones(len(links), np.float32), tuple(np.array(links, np.int32).reshape(-1, 2).T)
         self._links = csr_array(cells, shape=(len(forms), len(forms) + 1))
         self.times_short: Column = self._links.sum(axis=1)
         """In how many documents each form is short for another."""
@@ -104,7 +105,8 @@ def telling_acronyms(usage: Usage, forms: Iterable[str]) -> dict[str, dict[str, 
 
 def _counted(cells: Iterable[tuple[int, Hashable]], height: int) -> csr_array:
     columns: dict[Hashable, int] = {}
-    flat = ints(at for row, it in cells for at in (row, columns.setdefault(it, len(columns))))
+    places = (at for row, it in cells for at in (row, columns.setdefault(it, len(columns))))
+    flat = np.fromiter(places, np.int32)
     ones = np.ones(len(flat) // 2, np.float32)
     return csr_array((ones, (flat[::2], flat[1::2])), shape=(height, len(columns) + 1))
 

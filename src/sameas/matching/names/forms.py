@@ -1,12 +1,26 @@
 """The forms that are in memory, as arrays."""
 
-from collections.abc import Callable, Mapping
-from itertools import compress
+from collections.abc import Callable, Iterator, Sequence
+from functools import cached_property
 
 import numpy as np
 
 from sameas.core.evidence import Name
-from sameas.matching.names.arrays import Flags, Ints, flags, ints, numbered, places, spread, texts
+from sameas.matching.names.arrays import (
+    Column,
+    Flags,
+    Ints,
+    Numbering,
+    Texts,
+    batches,
+    flags,
+    ints,
+    joined,
+    places,
+    run_starts,
+    spread,
+    texts,
+)
 from sameas.matching.names.descriptions import FIELDS, form_id, has_lower_case_end
 from sameas.matching.names.legal_forms import ANY_COMPANY
 from sameas.matching.names.vocabulary import Vocabulary
@@ -15,65 +29,76 @@ from sameas.matching.names.wordlists import LOCATION, ORGANISATION, PERSON, TECH
 
 MOST_WORDS = 16
 """Only this many words of a name are paired with another's."""
+_READ_AT_ONCE = 1 << 14
 
 
 class Forms:
     """One row for each form, in order of description, so ties fall alike whatever is loaded."""
 
     def __init__(
-        self, bearers: Mapping[str, list[Name]], tenant: str, lexicon: Lexicon, *, inflected: bool
+        self,
+        names: Sequence[Name],
+        descriptions: Sequence[str],
+        tenant: str,
+        lexicon: Lexicon,
+        *,
+        inflected: bool,
     ) -> None:
-        descriptions = self.descriptions = sorted(bearers)
+        """There is a description for each name."""
         self.tenant = tenant
-        self.ids = ints(form_id(description, tenant) for description in descriptions)
-        self._by_id = np.argsort(self.ids, kind="stable")
-        self.names = [bearers[description] for description in descriptions]
-        for its_names in self.names:
-            its_names.sort()
-        self.row = {name: row for row, its_names in enumerate(self.names) for name in its_names}
+        order = ints(sorted(range(len(names)), key=descriptions.__getitem__))
+        described = texts(descriptions)[order]
+        self._first_name = np.append(run_starts(described), len(names))
+        self.descriptions = described[self._first_name[:-1]]
+        self._names: Column = np.fromiter(names, np.object_)[order]
+        self.name_count = np.diff(self._first_name).astype(np.int32)
+        for row in np.flatnonzero(self.name_count > 1).tolist():
+            self._names[self._first_name[row] : self._first_name[row + 1]].sort()
 
-        fields = "\t".join(descriptions).split("\t") if descriptions else []
-        cores, qualifiers, legal_forms, generations, affixes, capitals, types = (
-            fields[at::FIELDS] for at in range(FIELDS)
-        )
-        self.legal_form = numbered(legal_forms)
-        self.is_specific_company = flags(form not in ("", ANY_COMPANY) for form in legal_forms)
-        self.generation = numbered(generations)
-        self.affixes = numbered(affixes)
-        self.is_acronym = flags(capitals)
-        self.type = numbered(types)
-        self.is_person, self.is_organisation, self.is_place, self.is_software = (
-            texts(types) == type for type in (PERSON, ORGANISATION, LOCATION, TECHNOLOGY)
-        )
-        self.is_vague = flags(type in VAGUE_TYPES for type in types)
-        self.is_lower_case = self.with_a_name_that(has_lower_case_end)
-        self.has_comma = flags("," in its_names[-1].spelling for its_names in self.names)
-        self.is_latin = flags(core[0] < "\u0370" for core in cores)
-
-        self.core_size = ints(core.count(" ") + 1 for core in cores)
-        self.size = self.core_size + ints(q.count(" ") + 1 if q else 0 for q in qualifiers)
+        words, legal_forms, types = Numbering(), Numbering([""]), Numbering([""])
+        numberings = words, legal_forms, Numbering([""]), Numbering([""]), Numbering([""]), types
+        parts = batches(self.descriptions, _READ_AT_ONCE) if len(self) else [self.descriptions]
+        read = [list(self._read(part, *numberings)) for part in parts]
+        columns = map(np.concatenate, zip(*read, strict=True))
+        self.ids, self.core_size, self.size, self.words = (next(columns) for _ in range(4))
+        """The words of all forms lie end to end: for each, its core and then its qualifier."""
+        self.legal_form, self.generation, self.affixes, capitals, self.type = columns
         self.start = np.cumsum(self.size) - self.size
-        rows: dict[str, int] = {}
-        self.words = ints(
-            rows.setdefault(word, len(rows))
-            for core, qualifier in zip(cores, qualifiers, strict=True)
-            for word in f"{core} {qualifier}".split()
-        )
-        """The words of all forms, end to end: for each, its core and then its qualifier."""
-        self.vocabulary = Vocabulary(list(rows), lexicon, inflected=inflected)
+        self._by_id = np.argsort(self.ids, kind="stable")
+        self.vocabulary = Vocabulary(list(words), lexicon, inflected=inflected)
 
-        plain = dict(zip(rows, self.vocabulary.plain.tolist(), strict=True))
-        self.letters = texts("".join([plain[word] for word in core.split()]) for core in cores)
-        self.length = ints(map(len, self.letters))
-        self.cores = cores
+        is_specific = flags(form not in ("", ANY_COMPANY) for form in legal_forms)
+        self.is_specific_company = is_specific[self.legal_form]
+        self.is_acronym = capitals > 0
+        self.types = texts(types)
+        self.is_person, self.is_organisation, self.is_place, self.is_software = (
+            (self.types == type)[self.type] for type in (PERSON, ORGANISATION, LOCATION, TECHNOLOGY)
+        )
+        self.is_vague = flags(type in VAGUE_TYPES for type in types)[self.type]
+        self.is_lower_case = self.with_a_name_that(has_lower_case_end)
+        self.has_comma = flags("," in it.spelling for it in self._names[self._first_name[1:] - 1])
+        self.is_latin = self.vocabulary.initial[self.words[self.start]] < 0x370
+        parts = batches(np.arange(len(self)), _READ_AT_ONCE)
+        self.letters = texts(letters for rows in parts for letters in self._letters(rows))
+        self.length = np.fromiter(map(len, self.letters), np.int32)
 
     def __len__(self) -> int:
-        return len(self.names)
+        return len(self.descriptions)
+
+    @cached_property
+    def row(self) -> dict[Name, int]:
+        rows = np.repeat(np.arange(len(self)), self.name_count).tolist()
+        return dict(zip(self._names.tolist(), rows, strict=True))
+
+    def names(self, row: int) -> list[Name]:
+        """In order."""
+        return self._names[self._first_name[row] : self._first_name[row + 1]].tolist()
+
+    def first_names(self, rows: Ints | list[int]) -> list[Name]:
+        return self._names[self._first_name[rows]].tolist()
 
     def with_a_name_that(self, test: Callable[[Name], object]) -> Flags:
-        found = np.zeros(len(self), np.bool_)
-        found[list(compress(self.row.values(), map(test, self.row)))] = True
-        return found
+        return np.logical_or.reduceat(flags(map(test, self._names)), self._first_name[:-1])
 
     def rows_of(self, ids: Ints) -> Ints:
         """The row of each id, or -1 if that form is not here."""
@@ -82,8 +107,23 @@ class Forms:
     def words_of(self, rows: Ints, most: int = MOST_WORDS) -> tuple[Ints, Ints, Ints]:
         """The words of these forms, end to end: which of `rows`, the place in it, and the word."""
         owner, place = spread(np.minimum(self.size[rows], most))
-        return owner, place, self.words[self.start[rows][owner] + place]
+        return owner, place, self.words[self.start[rows][owner] + place].astype(np.int64)
 
     def types_agree(self, left: Ints, right: Ints) -> Flags:
         a, b = self.type[left], self.type[right]
         return (a == b) | (a == 0) | (b == 0)
+
+    def _read(self, part: Texts, words: Numbering, *others: Numbering) -> Iterator[Column]:
+        descriptions: list[str] = part.tolist()
+        fields = "\t".join(descriptions).split("\t") if descriptions else []
+        cores, qualifiers, *rest = (fields[at::FIELDS] for at in range(FIELDS))
+        yield ints([form_id(description, self.tenant) for description in descriptions])
+        yield (size := np.fromiter([core.count(" ") + 1 for core in cores], np.int32))
+        yield size + np.fromiter([it.count(" ") + 1 if it else 0 for it in qualifiers], np.int32)
+        yield words.of(" ".join(map(" ".join, zip(cores, qualifiers, strict=True))).split())
+        yield from map(Numbering.of, others, rest)
+
+    def _letters(self, rows: Ints) -> list[str]:
+        owner, place = spread(self.core_size[rows])
+        words = self.words[self.start[rows][owner] + place]
+        return joined(self.vocabulary.plain[words], self.core_size[rows])

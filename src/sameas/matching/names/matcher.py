@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Iterator, Sequence
 from functools import partial
+from itertools import repeat
 from math import log
 
 import numpy as np
@@ -59,8 +60,8 @@ class NameMatcher:
     """
 
     def __init__(self, index: NameIndex, usage: Usage, model: Model, *, doubts: bool) -> None:
-        """Without `doubts`, it is quicker, and finds only the pairs that might be sure."""
-        self._least = PLAUSIBLE if doubts else LEAST_ALONE
+        """Without `doubts`, it is quicker, and finds only the sure pairs."""
+        self._doubts, self._least = doubts, PLAUSIBLE if doubts else LEAST_ALONE
         self._index, self._usage, self._model = index, usage, model
         self._compared: FormComparison | None = None
         self._cohesion: Cohesion | None = None
@@ -70,37 +71,40 @@ class NameMatcher:
         """The sure and the doubtful pairs that hold one of `names`, less those vetoed."""
         self._index.load_names(names)
         row = self._forms.row
-        wanted = {name: row[name] for name in names if name in row}
-        ids = self._forms.ids[distinct(ints(wanted.values()))]  # A search may move the rows.
+        asked = ints(map(row.get, names, repeat(-1)))
+        ids = self._forms.ids[distinct(asked[asked >= 0])]  # A search may move the rows.
         self._search(self._forms.rows_of(ids))
         plausible = self._comparison.plausible_pairs(self._forms.rows_of(ids), self._least)
         self._search(np.concatenate(plausible))
         rows = self._forms.rows_of(ids)
         left, right = self._comparison.plausible_pairs(rows, self._least)
         parts = [(left[at], right[at]) for at in batches(np.arange(len(left)), _WEIGHED_AT_ONCE)]
-        weigh = partial(_weighed, self._comparison, self._model.rivals)
+        weigh = partial(_weighed, self._comparison, self._model.rivals, self._doubts)
         weighed = map_partitions(weigh, parts, share=0.3) or [weigh((left, right))]
         left, right, scores, sure = map(np.concatenate, zip(*weighed, strict=True))
         self._sure = self._forms.ids[left[sure]], self._forms.ids[right[sure]]
 
-        def spokesman(row: int) -> Name:
-            bearers = self._forms.names[row]
-            if len(bearers) == 1:
-                return bearers[0]
-            return next((name for name in bearers if name in wanted), bearers[0])
+        forms = self._forms
+        shared = rows[forms.name_count[rows] > 1].tolist()
+        bearers = {name for row in shared for name in forms.names(row)}
+        wanted = bearers.intersection(names)
+        matches = [match for row in shared for match in _within_form(forms.names(row), wanted)]
 
-        shared = (its for its in map(self._forms.names.__getitem__, rows.tolist()) if len(its) > 1)
-        matches = [match for its in shared for match in _within_form(its, wanted)]
-        found = zip(left.tolist(), right.tolist(), scores.tolist(), sure.tolist(), strict=True)
-        for a, b, score, is_sure in found:
-            one, other = spokesman(a), spokesman(b)
+        def spokesmen(rows: Ints) -> Iterator[Name]:
+            for row, first in zip(rows.tolist(), forms.first_names(rows), strict=True):
+                its = forms.names(row) if first in bearers else ()
+                yield next((name for name in its if name in wanted), first)
+
+        found = zip(spokesmen(left), spokesmen(right), scores.tolist(), sure.tolist(), strict=True)
+        for one, other, score, is_sure in found:
             if key(one.spelling) != key(other.spelling):
                 held = is_sure and (
                     caution(one, other)
                     or differ_as_by_an_umlaut(one.spelling, other.spelling)
                     or self._share_only_a_noun(one, other)
                 )
-                matches.append(Match(one, other, score, is_sure and not held))
+                if self._doubts or not held:
+                    matches.append(Match(one, other, score, is_sure and not held))
         return matches
 
     def fits(self, left: Sequence[Name], right: Sequence[Name]) -> bool:
@@ -154,7 +158,7 @@ class NameMatcher:
         rows = distinct(rows[~self._comparison.searched[rows]] if self._compared else rows)
         if len(rows):
             ids, found = self._forms.ids[rows], find_candidates(self._index, self._usage, rows)
-            self._comparison.choose_partners(self._forms.rows_of(ids), *found)
+            self._comparison.choose_partners(self._forms.rows_of(ids), found)
 
     def _rows(self, names: Collection[Name]) -> Ints:
         return ints(self._forms.row[name] for name in names)
@@ -180,16 +184,16 @@ class NameMatcher:
 
 
 def _weighed(
-    comparison: FormComparison, rivals: Forest, pairs: tuple[Ints, Ints]
+    comparison: FormComparison, rivals: Forest, doubts: bool, pairs: tuple[Ints, Ints]
 ) -> tuple[Ints, Ints, Floats, Flags]:
-    """The pairs that are doubtful or better beside their rivals, their scores, and the sure."""
+    """The pairs that matter once their rivals are weighed, their scores, and which are sure."""
     left, right = pairs
     columns = rival_columns(comparison, left, right)
     scores, sure = logistic(_with_rivals(rivals, columns)), np.zeros(len(left), np.bool_)
     if len(at := np.flatnonzero(scores >= LEAST_SURE)):
         alone = comparison.pairs(left[at], right[at]).columns
         sure[at] = are_sure(alone | {name: it[at] for name, it in columns.items()}, scores[at])
-    kept = scores >= DOUBTFUL
+    kept = scores >= DOUBTFUL if doubts else sure
     return left[kept], right[kept], scores[kept], sure[kept]
 
 

@@ -1,53 +1,96 @@
 """Postings: which forms hold which terms."""
 
 from collections.abc import Sequence
-from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
-from scipy.sparse import csr_array, hstack  # pyright: ignore[reportUnknownVariableType]
+from scipy.sparse import csr_array
 
-from sameas.matching.names.arrays import Column, Ints, places
+from sameas.matching.names.arrays import Column, Ints, distinct, ints, run_starts, spread
+from sameas.matching.names.forms import Forms
+from sameas.matching.names.terms import TYPE_CLASSES, of_any_type, terms_of
+
+_FORMS_AT_ONCE = 1 << 16
 
 
-class Postings:
-    """A sparse matrix with a row for each of `forms`, and a column for each of `terms`."""
+class Postings(NamedTuple):
+    """Each term's holders, end to end in the order of the terms."""
 
-    def __init__(self, forms: Ints, rows: Column, terms: Ints) -> None:
-        self.forms = forms
-        # A term's postings lie together once they are sorted, which makes them its row.
-        order = np.argsort(terms)
-        rows, terms = rows.astype(np.int32, copy=False)[order], terms[order]
-        del order
-        is_first = np.ones(len(terms), np.bool_)
-        is_first[1:] = terms[1:] != terms[:-1]
-        self.terms = terms[is_first]
-        starts = np.append(np.flatnonzero(is_first), [len(rows)] * 2).astype(np.int32)
-        cells = np.ones(len(rows), np.bool_), rows, starts
-        self._by_term = csr_array(cells, shape=(len(self.terms) + 1, len(forms)))
-        """With an empty last row, for the terms that are absent."""
-        self._by_term.sum_duplicates()
+    forms: Ints
+    """Their ids."""
+    terms: Ints
+    starts: Column
+    """Where each term's holders start, and where the last one's end."""
+    holders: Column
+    """Places in `forms`."""
 
     @staticmethod
     def of(forms: Ints, terms: Ints) -> "Postings":
         """From one form's id and one term for each posting."""
-        return Postings(*np.unique(forms, return_inverse=True), terms)
+        return _sorted(*np.unique(forms, return_inverse=True), terms)
+
+    @staticmethod
+    def of_forms(forms: Forms, rows: Ints) -> "Postings":
+        parts = (rows[at : at + _FORMS_AT_ONCE] for at in range(0, len(rows), _FORMS_AT_ONCE))
+        return Postings.joined([_sorted(forms.ids[it], *terms_of(forms, it)) for it in parts])
+
+    @staticmethod
+    def joined(parts: Sequence["Postings"]) -> "Postings":
+        """Their forms end to end. It is a counting sort, which needs no copy of the parts."""
+        parts = [part for part in parts if len(part.forms)] or [Postings.of(ints([]), ints([]))]
+        if len(parts) == 1:
+            return parts[0]
+        terms = distinct(np.concatenate([part.terms for part in parts]))
+        starts = np.zeros(len(terms) + 1, np.int64)
+        for part in parts:
+            starts[np.searchsorted(terms, part.terms) + 1] += np.diff(part.starts)
+        starts = _narrowed(np.cumsum(starts, out=starts))
+        holders, free, first = np.empty(starts[-1], np.int32), starts.copy(), 0
+        for part in parts:
+            at, sizes = np.searchsorted(terms, part.terms), np.diff(part.starts)
+            shifts = np.repeat(free[at] - part.starts[:-1], sizes)
+            holders[shifts + np.arange(len(shifts))] = part.holders + first
+            free[at] += sizes
+            first += len(part.forms)
+        return Postings(np.concatenate([part.forms for part in parts]), terms, starts, holders)
 
     def listed(self, start: int, end: int) -> tuple[Ints, Ints]:
         """What `of` takes, for the terms from `start` up to `end`."""
         first, last = np.searchsorted(self.terms, (start, end))
-        held = self._by_term[first:last]
-        return self.forms[held.indices], np.repeat(self.terms[first:last], np.diff(held.indptr))
+        starts = self.starts[first : last + 1]
+        held = self.forms[self.holders[starts[0] : starts[-1]]]
+        return held, np.repeat(self.terms[first:last], np.diff(starts))
 
-    def holders(self, terms: Ints) -> csr_array:
-        """A row for each of these terms, and a column for each form."""
-        return self._by_term[places(terms, self.terms)]
+    def find(self, terms: Ints) -> tuple[Ints, Ints, Ints]:
+        """Each given term's place beside that of each term here that it finds, and their counts.
 
-    @cached_property
-    def by_form(self) -> csr_array:
-        return csr_array(self._by_term[:-1].T)
+        A term finds itself in forms of its own type, and of none. Without a type it finds all.
+        """
+        bare = of_any_type(terms)
+        first = np.searchsorted(self.terms, bare)
+        at, place = spread(np.searchsorted(self.terms, bare + TYPE_CLASSES) - first)
+        found = first[at] + place
+        asked, held, bare = terms[at], self.terms[found], bare[at]
+        agree = (asked == held) | (asked == bare) | (held == bare)
+        at, found = at[agree], found[agree]
+        counts = np.bincount(at, self.starts[found + 1] - self.starts[found], len(terms))
+        return at, found, counts.astype(np.int64)
+
+    def by_term(self, dtype: type[np.generic] = np.bool_) -> csr_array:
+        """A matrix of ones, with a row for each term and a column for each form."""
+        cells = np.ones(len(self.holders), dtype), self.holders, self.starts
+        return csr_array(cells, shape=(len(self.terms), len(self.forms)))
 
 
-def holders_in(parts: Sequence[Postings], terms: Ints) -> tuple[Ints, csr_array]:
-    """The ids of all parts' forms, and a row for each term with a column for each of those."""
-    matrix = hstack([part.holders(terms) for part in parts], format="csr")
-    return np.concatenate([part.forms for part in parts]), csr_array(matrix)
+def _sorted(forms: Ints, holders: Column, terms: Ints) -> Postings:
+    order = np.argsort(terms)
+    terms = terms[order]
+    starts = _narrowed(np.append(run_starts(terms), len(terms)))
+    matrix = Postings(forms, terms[starts[:-1]], starts, holders[order].astype(np.int32)).by_term()
+    matrix.sum_duplicates()
+    return Postings(forms, terms[run_starts(terms)], matrix.indptr, matrix.indices)
+
+
+def _narrowed(starts: Ints) -> Column:
+    """SciPy would widen the holders to match 64-bit starts."""
+    return starts.astype(np.int32) if starts[-1] < 1 << 31 else starts

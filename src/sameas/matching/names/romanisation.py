@@ -68,7 +68,8 @@ def with_umlauts_spelled_out(stems: list[str], words: list[str], spelling: str) 
 
 def without_umlauts(folded: str) -> str:
     """As it would be if every ae, oe, ue and aa in it stood for one letter."""
-    return _SECOND.sub("", folded)
+    has_one = "ae" in folded or "oe" in folded or "ue" in folded or "aa" in folded
+    return _SECOND.sub("", folded) if has_one else folded
 
 
 def differ_as_by_an_umlaut(left: str, right: str) -> bool:

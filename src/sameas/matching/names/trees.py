@@ -96,11 +96,12 @@ class _Bundle(NamedTuple):
     """The leaves still open in each tree, for every way to fall among the thresholds."""
 
     def place(self, columns: Mapping[str, Column]) -> Column:
-        places: Any = 0
+        places: Any = np.uint16(0)
         for feature, thresholds in self.thresholds.items():
-            passed = np.searchsorted(thresholds, columns[feature].astype(np.float32))
-            places = places * (len(thresholds) + 1) + passed
-        return places
+            # There are few, so comparing with all is several times quicker than a binary search.
+            passed = columns[feature].astype(np.float32) > thresholds[:, None]
+            places = places * np.uint16(len(thresholds) + 1) + passed.sum(axis=0, dtype=np.uint16)
+        return places.astype(np.intp)
 
 
 def _bundled(tables: Mapping[str, tuple[Column, Column]]) -> list[_Bundle]:

@@ -3,13 +3,24 @@
 from collections import defaultdict
 from collections.abc import Sequence
 from enum import IntEnum
-from itertools import product
+from itertools import product, repeat
 
 import numpy as np
 from anyascii import anyascii
 from rapidfuzz.distance import OSA, Prefix
 
-from sameas.matching.names.arrays import Flags, Floats, Ints, compare, flags, ints, numbered, texts
+from sameas.core.hashing import hash63
+from sameas.matching.names.arrays import (
+    Flags,
+    Floats,
+    Ints,
+    Numbering,
+    code_points,
+    compare,
+    flags,
+    ints,
+    texts,
+)
 from sameas.matching.names.given_names import nicknames_of
 from sameas.matching.names.nouns import singular
 from sameas.matching.names.romanisation import without_umlauts
@@ -18,7 +29,7 @@ from sameas.matching.names.wordlists import PARTICLES
 
 _SHARED_STEM = 4
 _CHANGED_LETTERS = 2
-_FIRST_HAN, _LAST_HAN = "\u3400", "\u9fff"
+_FIRST_HAN, _LAST_HAN = 0x3400, 0x9FFF
 
 
 class Likeness(IntEnum):
@@ -40,39 +51,55 @@ class Vocabulary:
     def __init__(self, words: Sequence[str], lexicon: Lexicon, *, inflected: bool) -> None:
         self._inflected = inflected
         self.words = texts(words)
-        self.latin = texts(map(_latin, words))
-        self.length = ints(map(len, self.latin))
-        self.is_number = flags(word[0].isdigit() for word in words)
-        self.is_particle = flags(word in PARTICLES and len(word) > 1 for word in words)
-        self.plain = texts(map(without_umlauts, self.latin))
+        self.hashes = ints(map(hash63, words))
+        latin = [word if word.isascii() else _latin(word) for word in words]
+        self.latin = texts(latin)
+        self.plain = texts(map(without_umlauts, latin))
         """The same, with one letter for what may be an umlaut, as forms spell those out."""
-        self._plain = numbered(self.plain)
-        entries = [word if word in lexicon.commonness else without_umlauts(word) for word in words]
+        self.plain_length = np.fromiter(map(len, self.plain), np.int32)
+        self.length = np.fromiter(map(len, latin), np.int32)
+        letters, ends = code_points("".join(latin)), np.cumsum(self.length)
+        self.first_letter, self.last_letter = letters[ends - self.length], letters[ends - 1]
+        self._last_letters = sum(
+            (letters.take(ends - back, mode="clip") * (self.length >= back)).astype(np.int64)
+            << 21 * (back - 1)
+            for back in (1, 2, 3)
+        ) + np.zeros(len(words), np.int64)
+        initials = [word[0] for word in words]
+        self.initial = code_points("".join(initials))
+        """As it is written, where `first_letter` is in Latin script."""
+        self.has_initial = ~flags(map(PARTICLES.__contains__, words))
+        """Whether its initial is expected in an acronym."""
+        self.is_number = flags(map(str.isdigit, initials))
+        self.is_particle = ~self.has_initial & (ints(map(len, words)) > 1)
         self.is_letter = (self.length == 1) & ~self.is_number
-        self.commonness = np.array([lexicon.commonness.get(w, 0) for w in entries], np.float32)
-        self.idleness = np.array([lexicon.idleness.get(w, 0) for w in entries], np.float32)
-        self.first_letter = ints(ord(word[0]) for word in self.latin)
-        self.last_letter = ints(ord(word[-1]) for word in self.latin)
-        self._last_letters = numbered(word[-3:] for word in self.latin)
-        self._singular = numbered(map(singular, words))
+        self._plain = Numbering().of(self.plain)
+        self._singular = Numbering().of(map(singular, words))
         # Signs that sound alike, and numbers that look alike, are not alike.
-        self._is_spelled = ~self.is_number & flags(not _is_han(word) for word in words)
+        is_han = (self.initial >= _FIRST_HAN) & (self.initial <= _LAST_HAN)
+        self._is_spelled = ~self.is_number & ~is_han
 
-        nicknames = [(word, other) for word in words for other in nicknames_of(word)]
+        known = lexicon.commonness
+        entries = [word if word in known else without_umlauts(word) for word in words]
+        self.commonness = np.fromiter(map(known.get, entries, repeat(0)), np.float32)
+        self.idleness = np.fromiter(map(lexicon.idleness.get, entries, repeat(0)), np.float32)
+        nicknames = [
+            (word, it) for word in filter(nicknames_of, words) for it in nicknames_of(word)
+        ]
         variants = (*lexicon.variants, *nicknames)
-        varied = {word for pair in variants for word in pair}
+        self._has_variant = flags(
+            map({word for its in variants for word in its}.__contains__, entries)
+        )
         rows: defaultdict[str, list[int]] = defaultdict(list)
-        for row, word in enumerate(entries):
-            if word in varied:
-                rows[word].append(row)
+        for row in np.flatnonzero(self._has_variant).tolist():
+            rows[entries[row]].append(row)
         pairs = ((a, b) for a, b in variants if a in rows and b in rows)
-        known = [pair for a, b in pairs for pair in product(rows[a], rows[b])]
-        self._variants = np.sort(ints([-1, *(min(p) * len(words) + max(p) for p in known)]))
-        self._has_variant = flags(word in varied for word in entries)
+        listed = [pair for a, b in pairs for pair in product(rows[a], rows[b])]
+        self._variants = np.sort(ints([-1, *(min(p) * len(words) + max(p) for p in listed)]))
 
     def relate(self, left: Ints, right: Ints) -> tuple[Ints, Floats]:
         """The likeness of each pair of words, and the share of letters that needs no edit."""
-        likeness = np.where(left == right, Likeness.EQUAL, Likeness.NONE)
+        likeness = (left == right) * np.int8(Likeness.EQUAL)
         similarity = (left == right).astype(np.float32)
         near = np.flatnonzero(self._may_be_alike(left, right))
         likeness[near], similarity[near] = self._by_letters(left[near], right[near])
@@ -92,7 +119,7 @@ class Vocabulary:
         return (same_start | same_end) & spelled & (left != right)
 
     def _by_letters(self, left: Ints, right: Ints) -> tuple[Ints, Floats]:
-        a, b = self.latin[left], self.latin[right]
+        a, b = self.latin[left].tolist(), self.latin[right].tolist()
         shorter = np.minimum(self.length[left], self.length[right])
         longer = np.maximum(self.length[left], self.length[right])
         stem = compare(Prefix.similarity, a, b)
@@ -112,9 +139,5 @@ class Vocabulary:
         return np.select(list(tests.values()), list(tests), Likeness.NONE), similarity
 
 
-def _is_han(word: str) -> bool:
-    return _FIRST_HAN <= word[0] <= _LAST_HAN
-
-
 def _latin(word: str) -> str:
-    return word if word.isascii() else anyascii(word).lower().replace("'", "") or word
+    return anyascii(word).lower().replace("'", "") or word

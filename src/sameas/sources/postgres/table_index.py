@@ -16,9 +16,9 @@ from sameas.core.hashing import hash63
 from sameas.ledger.entries import Alternations
 from sameas.matching.index import Index
 from sameas.matching.keys import key
-from sameas.matching.names.arrays import Ints, spread
+from sameas.matching.names.arrays import Ints, distinct, spread
 from sameas.matching.names.index import StoredNames
-from sameas.matching.names.postings import Postings, holders_in
+from sameas.matching.names.postings import Postings
 from sameas.matching.names.terms import MOST_HOLDERS, TERM_BITS, kinds_of
 from sameas.sources.postgres.mentions import MentionRows
 from sameas.sources.postgres.model import Held
@@ -117,7 +117,8 @@ class UnpreparedIndex:
     ) -> None:
         self._mentions, self._naming = mentions, naming
         names = (name for name in map(naming.name, mentions.held(None)) if name.tenant in tenants)
-        forms, self._parts = _indexed(names, alternations)
+        forms, parts = _indexed(names, alternations)
+        self._postings = Postings.joined(parts)
         self._by_form: defaultdict[int, list[Name]] = defaultdict(list)
         for name, form in forms.items():
             self._by_form[form].append(name)
@@ -126,13 +127,12 @@ class UnpreparedIndex:
         return (name for form in forms for name in self._by_form[form])
 
     def postings(self, terms: Ints) -> Postings:
-        if not self._parts:
-            return Postings.of(terms[:0], terms[:0])
-        forms, holders = holders_in(self._parts, terms)
-        rows, places = spread(
-            np.minimum(np.diff(holders.indptr), MOST_HOLDERS[kinds_of(terms)] + 1)
-        )
-        return Postings.of(forms[holders.indices[holders.indptr[rows] + places]], terms[rows])
+        held = self._postings
+        found = distinct(held.find(terms)[1])
+        terms, starts = held.terms[found], held.starts[found]
+        sizes = np.minimum(held.starts[found + 1] - starts, MOST_HOLDERS[kinds_of(terms)] + 1)
+        at, place = spread(sizes)
+        return Postings.of(held.forms[held.holders[starts[at] + place]], terms[at])
 
     def equal_to(self, names: Iterable[Name], but_run: str) -> set[Name]:
         keys, held = set(map(_key_of, names)), self._mentions.held(but_run)
@@ -162,16 +162,16 @@ def _indexed(
 ) -> tuple[dict[Name, int], list[Postings]]:
     """The id of each name's form, and the forms' postings."""
     tenants = Index.of({}, (n for n in names if n.spelling.strip()), alternations).additions()
-    forms = {name: its.id_of(form) for its in tenants for name, form in its.new_names.items()}
+    forms = {name: form for its in tenants for form, name in its.new_names()}
     return forms, [part for its in tenants for part in its.new_postings]
 
 
 def _less(part: Postings, forms: Collection[int]) -> Postings:
     if not forms:
         return part
-    rows, columns = part.by_form.nonzero()
-    kept = ~np.isin(part.forms, list(forms))[rows]
-    return Postings.of(part.forms[rows[kept]], part.terms[columns[kept]])
+    holders, terms = part.listed(0, 1 << TERM_BITS)
+    kept = ~np.isin(holders, list(forms))
+    return Postings.of(holders[kept], terms[kept])
 
 
 def _key_of(name: Name) -> int:
