@@ -19,6 +19,7 @@ from sameas.sources.files.work import Outcome
 T = TypeVar("T")
 
 _IDLE_SECONDS = 60
+_FEEDER_SECONDS = 2
 
 
 class SpareProcess:
@@ -38,7 +39,7 @@ class SpareProcess:
 
     def close(self) -> None:
         while self.executors:
-            self.executors.pop().shutdown(kill_workers=True)
+            _stop(self.executors.pop())
 
 
 _spare = ContextVar[SpareProcess | None]("spare process", default=None)
@@ -81,7 +82,7 @@ class Processes:
                 self._spare.executors.append(kept := self._idle.pop())
                 self._all.remove(kept)
             while self._all:
-                self._all.pop().shutdown(kill_workers=True)
+                _stop(self._all.pop())
 
     def _try(self, task: Callable[[T], Outcome], document: T) -> Outcome | None:
         executor = None
@@ -96,7 +97,7 @@ class Processes:
             with self._lock:
                 if executor and executor in self._all:
                     self._all.remove(executor)
-                    executor.shutdown(kill_workers=True)
+                    _stop(executor)
             return None
         self._idle.append(executor)
         return outcome
@@ -106,6 +107,17 @@ class Processes:
         options = {"timeout": idle, "initializer": _serve, "initargs": [os.getpid()]}
         self._all.append(self._loky.ProcessPoolExecutor(1, **options))
         return self._all[-1]
+
+
+def _stop(executor: Any) -> None:
+    """Kill its process, and wait for the thread that feeds it, as loky does not.
+
+    If Python exits while that thread frees its semaphores, loky warns of a leak.
+    """
+    feeder = getattr(getattr(executor, "_call_queue", None), "_thread", None)
+    executor.shutdown(kill_workers=True)
+    if feeder:
+        feeder.join(_FEEDER_SECONDS)
 
 
 @contextmanager
