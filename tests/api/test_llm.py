@@ -6,7 +6,7 @@ import re
 import pytest
 
 from sameas import SameasError
-from sameas.cli.ingest import print_files
+from sameas.cli.file_report import print_files
 from sameas.models.endpoint import rate_limit
 from sameas.store.answers import answers_of, documents_with_answers
 from tests.api.test_removing import everything_stored

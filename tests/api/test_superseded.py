@@ -9,8 +9,8 @@ OLD = "Keep sessions in Memcached. Sessions expire daily."
 NEW = "Move to Valkey."
 
 
-def ranked(store, query="sessions", **options):
-    hits = store.search(query, **options).passages
+def ranked(store, **options):
+    hits = store.search("sessions", **options).passages
     short = lambda id: id.removeprefix("docs/").removesuffix(".md")  # noqa: E731
     return [(short(h.document), h.superseded, *map(short, h.superseded_by)) for h in hits]
 

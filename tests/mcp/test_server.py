@@ -27,10 +27,12 @@ def call(server, tool, **arguments):
     return asyncio.run(session())
 
 
-def test_an_assistant_reads_the_graph(store):
-    def read(tool, **arguments):
-        return call(build_server(store), tool, **arguments).structured_content
+@pytest.fixture
+def read(store):
+    return lambda tool, **given: call(build_server(store), tool, **given).structured_content
 
+
+def test_an_assistant_reads_the_graph(read):
     assert read("search", query="coffee")["passages"][0]["document"] == "docs/b.md"
     assert read("lookup", name="HALDEN", type="company")["entity"]["name"] == "Halden"
     assert read("lookup", name="Zanzibar") == {"entity": None}
@@ -49,10 +51,7 @@ def test_an_assistant_is_told_of_a_misspelt_filter(store, tool):
     assert 'Did you mean {"source":"docs"}?' in refusal.content[0].text
 
 
-def test_an_assistant_finds_entities_and_reads_documents_under_a_filter(store):
-    def read(tool, **arguments):
-        return call(build_server(store), tool, **arguments).structured_content
-
+def test_an_assistant_finds_entities_and_reads_documents_under_a_filter(read):
     only_a = {"filter": {"path": "a.md"}}
     assert read("entities", text="zoo")["entities"][0]["name"] == "ZooKeeper"
     assert read("entities", text="zoo", **only_a)["entities"] == []

@@ -3,9 +3,10 @@ import pytest
 from sameas.core.errors import Skipped
 from sameas.core.settings import Settings
 from sameas.text.chunking import split_sentences
+from sameas.text.kinds import kind_of
 from sameas.text.reading import read
 from sameas.text.redaction import redact, redact_text
-from sameas.text.screening import kind_of, screen
+from sameas.text.screening import screen
 
 SCANS = ["image-only-short.pdf", "scan-no-text-layer.pdf"]
 WITHIN_ONE_SENTENCE = {

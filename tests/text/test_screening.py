@@ -7,8 +7,9 @@ from pathlib import Path
 import pytest
 
 from sameas.core.errors import SameasError
+from sameas.text.kinds import kind_of
 from sameas.text.limits import MAX_FILE_BYTES
-from sameas.text.screening import Screening, kind_of, screen
+from sameas.text.screening import Screening, screen
 
 
 @pytest.fixture

@@ -6,8 +6,8 @@ from hypothesis import strategies as st
 
 from sameas.core.errors import Skipped, Unreadable
 from sameas.core.evidence import Content
+from sameas.text.kinds import KINDS
 from sameas.text.reading import read
-from sameas.text.screening import KINDS
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-32", "cp1252"])

@@ -41,9 +41,9 @@ from sameas.sources.files.work import Input, Raw, Work
 from sameas.store import tables
 from sameas.store.graph import load_graph
 from sameas.text.chunking import split_sentences
+from sameas.text.kinds import KINDS
 from sameas.text.reading import read
 from sameas.text.redaction import redact_text
-from sameas.text.screening import KINDS
 from tests.models.tiny import write_tiny_model
 
 INPUTS = Path(__file__).with_name("inputs")

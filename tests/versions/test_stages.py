@@ -11,7 +11,7 @@ import pytest
 
 import sameas
 from sameas.core.versions import STAGES
-from sameas.text.screening import KINDS
+from sameas.text.kinds import KINDS
 from tests.support import command
 from tests.versions.outputs import DOCUMENTS, digest_of_output
 from tests.versions.pin import PINS, must_raise

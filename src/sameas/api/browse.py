@@ -15,6 +15,7 @@ from sameas.store.database import Database
 from sameas.store.graph import BARE_EDGES, MENTIONS, REDIRECTS, edges_by_triple, entities_by_id
 
 _MOST_DOCUMENTS = 30
+_MOST_NEARBY = 12
 
 
 def outline(store: Database, entity: str) -> tuple[EntityView, list[Edge]]:
@@ -38,12 +39,12 @@ def refs_of(store: Database, ids: Iterable[str]) -> dict[str, Ref]:
         return {id: entity.ref for id, entity in entities_by_id(tx, ids).items()}
 
 
-def neighbourhood(store: Database, id: str, limit: int = 12) -> list[Ref]:
+def neighbourhood(store: Database, id: str) -> list[Ref]:
     """The entities most often mentioned close to this one."""
     with current(store) as tx:
         mentions = MENTIONS.where(tx, "entity_id", [id])
         mentions.sort(key=lambda found: (-len(found.offsets), found.document, found.name))
-        return cards.neighbours(tx, mentions[:_MOST_DOCUMENTS], limit)
+        return cards.neighbours(tx, mentions[:_MOST_DOCUMENTS], _MOST_NEARBY)
 
 
 def sources_of(store: Database, id: str, documents: Iterable[str]) -> list[tuple[Sighting, int]]:

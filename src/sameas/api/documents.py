@@ -15,6 +15,7 @@ from sameas.store.database import Database
 from sameas.store.documents import document_ids, load_corpus, retracted_documents
 from sameas.store.graph import MENTIONS
 from sameas.store.ledger import load_exclusions
+from sameas.text.characters import encodable
 
 _MOST_NAMED = 10
 
@@ -109,7 +110,7 @@ def document_id(store: Database, text: str) -> str:
 
 
 def _find(tx: Connection, seen: Visible, text: str) -> str:
-    text = text.encode(errors="replace").decode()
+    text = encodable(text)
     ids = _shown(tx, seen, document_ids(tx, text)) or _shown(
         tx, seen, document_ids(tx, ending=text)
     )

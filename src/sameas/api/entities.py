@@ -11,6 +11,7 @@ from sameas.pipeline.visible import Visible
 from sameas.schema.types import canonical_types
 from sameas.store.database import Database
 from sameas.store.graph import entity_ids
+from sameas.text.characters import encodable
 
 
 class FoundEntity(Struct, frozen=True):
@@ -42,7 +43,7 @@ def entities(
     With no text it lists them all, the most mentioned first.
     """
     check_page(limit, offset)
-    text = " ".join(text.encode(errors="replace").decode().split())
+    text = " ".join(encodable(text).split())
     with current(store) as tx:
         seen = Visible(tx, filter)
         by_id = seen.entities([text] if text else entity_ids(tx)).values()

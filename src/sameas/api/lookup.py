@@ -17,6 +17,7 @@ from sameas.pipeline.visible import Visible
 from sameas.schema.types import canonical_types
 from sameas.store.database import Database
 from sameas.store.graph import ENTITIES, MEMBERS, index_key
+from sameas.text.characters import encodable
 
 
 def lookup(
@@ -49,8 +50,7 @@ def lookup(
 
 def as_names(tx: Connection, spellings: Iterable[str], type: str | None) -> dict[str, Name]:
     type = canonical_types([type], schema_in(tx))[type] if type else UNTYPED
-    # A lone surrogate, left by text in another encoding, is something that no store can hold.
-    return {s: Name(" ".join(s.encode(errors="replace").decode().split()), type) for s in spellings}
+    return {s: Name(" ".join(encodable(s).split()), type) for s in spellings}
 
 
 def would_be(tx: Connection, names: Collection[Name]) -> dict[Name, Ref]:

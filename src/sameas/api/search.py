@@ -14,6 +14,7 @@ from sameas.pipeline.visible import Visible
 from sameas.sources.table.formats import jsonl
 from sameas.sources.table.formats.lines import lines_in
 from sameas.store.database import Database
+from sameas.text.characters import encodable
 
 _FORMAT = 'Give a UTF-8 file with an object on each line, such as {"query": "Who runs Acme?"}.'
 LONGEST_QUERY = 10_000
@@ -106,8 +107,7 @@ def _checked(query: str) -> str:
         raise SameasError("The query is empty. Give a question, some words or a name.")
     if len(query) > LONGEST_QUERY:
         raise SameasError(f"The query has over {LONGEST_QUERY:,} characters. Give a shorter one.")
-    # A shell hands over bytes that are not UTF-8 as lone surrogates, which nothing can encode.
-    return query.encode(errors="replace").decode()
+    return encodable(query)
 
 
 def read_queries(path: Path) -> list[str]:

@@ -12,3 +12,8 @@ def storable(text: str) -> str:
         return text
     text = text.encode("utf-16-le", "surrogatepass").decode("utf-16-le", "replace")
     return _INVISIBLE.sub("", _LINE_BREAK.sub("\n", text))
+
+
+def encodable(text: str) -> str:
+    """A shell hands over bytes that are not UTF-8 as lone surrogates, which no store can take."""
+    return text.encode(errors="replace").decode()

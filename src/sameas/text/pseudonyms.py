@@ -6,8 +6,8 @@ from hashlib import blake2b
 
 from sameas.core.scope import key_of
 from sameas.core.settings import Redaction
+from sameas.text.kinds import FACTS_SUFFIX, KINDS
 from sameas.text.redaction import MARKER, redacted_spans
-from sameas.text.screening import FACTS_SUFFIX, KINDS
 
 PSEUDONYM = re.compile(rf"{re.escape(MARKER)}#[0-9a-f]{{12}}")
 _SUFFIXES = (FACTS_SUFFIX, *KINDS)

@@ -11,8 +11,8 @@ from sameas.core.errors import SameasError, Skipped, Unreadable
 from sameas.core.evidence import Content
 from sameas.text.characters import storable
 from sameas.text.encoding import read_with
+from sameas.text.kinds import KINDS
 from sameas.text.limits import MAX_CHARACTERS, MAX_FILE_BYTES, enforce
-from sameas.text.screening import KINDS
 
 _OPENING_HEADING = re.compile(r"\s*# +(.+)")
 

@@ -6,47 +6,14 @@ from collections import defaultdict
 from collections.abc import Collection, Generator, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
-from pathlib import Path, PurePosixPath
+from pathlib import Path
 from typing import NamedTuple
 
 from sameas.core.errors import SameasError, Skipped, Unreadable
 from sameas.core.settings import FileRules
 from sameas.text.exclusion import Sieve
+from sameas.text.kinds import NO_RULES, file_name, is_facts_file, kind_of, why_unsupported
 from sameas.text.limits import MAX_FILE_BYTES, enforce
-
-KINDS = {
-    ".txt": "text",
-    ".text": "text",
-    ".md": "markdown",
-    ".markdown": "markdown",
-    ".mdx": "mdx",
-    ".rst": "rst",
-    ".rest": "rst",
-    ".adoc": "asciidoc",
-    ".asciidoc": "asciidoc",
-    ".ipynb": "notebook",
-    ".html": "html",
-    ".htm": "html",
-    ".xhtml": "html",
-    ".pdf": "pdf",
-    ".docx": "docx",
-    ".pptx": "pptx",
-    ".xlsx": "xlsx",
-    ".odt": "odt",
-    ".epub": "epub",
-    ".eml": "eml",
-}
-FACTS_SUFFIX = ".facts.jsonl"
-IMAGE = "an image"
-NO_RULES = FileRules()
-
-_BINARY_KINDS = {"pdf", "docx", "pptx", "xlsx", "odt", "epub"}
-_OLD_OFFICE_SUFFIXES = {".doc", ".ppt", ".xls"}
-_TEMPLATE_SUFFIXES = {".erb", ".hbs", ".in", ".j2", ".jinja", ".liquid", ".njk", ".tmpl", ".tpl"}
-_IMAGE_SUFFIXES = {
-    ".avif", ".bmp", ".emf", ".eps", ".gif", ".heic", ".heif", ".ico", ".jpeg", ".jpg", ".png",
-    ".psd", ".svg", ".tif", ".tiff", ".webp", ".wmf",
-}  # fmt: skip
 
 
 class _FolderEntry(NamedTuple):
@@ -63,24 +30,6 @@ class Screening:
     files: dict[str, Path]
     skipped: dict[str, str]
     failed: dict[str, str]
-
-
-def kind_of(name: str, rules: FileRules = NO_RULES) -> str:
-    """The file kind that a name shows, or "" if that kind is not read. The longest ending wins."""
-    dotted = f".{_file_name(name).lower()}"
-    if endings := [ending for ending in rules.read_as if dotted.endswith(f".{ending}")]:
-        return rules.read_as[max(endings, key=len)]
-    return KINDS.get(_suffix(name), "")
-
-
-def format_of(name: str, rules: FileRules) -> tuple[str, str]:
-    """A file's kind and the encoding that it was given: all that reading needs but its bytes."""
-    kind = kind_of(name, rules)
-    return kind, "" if kind in _BINARY_KINDS else rules.encoding
-
-
-def is_facts_file(name: str) -> bool:
-    return name.lower().endswith(FACTS_SUFFIX)
 
 
 def screen(
@@ -222,7 +171,7 @@ def _link_problem(link: Path, root: Path) -> Skipped | None:
 
 
 def _problem(key: str, file: Path, rules: FileRules) -> SameasError | None:
-    if _file_name(key).startswith("~$"):
+    if file_name(key).startswith("~$"):
         return Skipped("an Office lock file")
     try:
         status = file.stat()
@@ -236,29 +185,6 @@ def _problem(key: str, file: Path, rules: FileRules) -> SameasError | None:
     except Unreadable as oversized:
         return oversized
     return None if status.st_size else Skipped("an empty file")
-
-
-def why_unsupported(name: str) -> str:
-    suffix = _suffix(name)
-    if suffix in _IMAGE_SUFFIXES:
-        return IMAGE
-    if suffix == ".jsonl":
-        return f".jsonl files are not read, unless they hold facts and end in {FACTS_SUFFIX}"
-    if suffix in _OLD_OFFICE_SUFFIXES:
-        return f"{suffix} files are not read; save it as {suffix}x"
-    if suffix in _TEMPLATE_SUFFIXES and (inner := _suffix(PurePosixPath(name).stem)) in KINDS:
-        return f"templates are not read, unless you give --read-as {inner}{suffix}={KINDS[inner]}"
-    return f"{suffix} files are not read" if suffix else "files without a suffix are not read"
-
-
-def _suffix(name: str) -> str:
-    stem, dot, suffix = _file_name(name).rpartition(".")
-    return dot + suffix.lower() if stem and suffix else ""
-
-
-def _file_name(key: str) -> str:
-    """Without pathlib, which would take longer than the rest of screening a file."""
-    return key.rstrip("/").rpartition("/")[2]
 
 
 def printable(name: str) -> str:

@@ -46,10 +46,10 @@ def questions(store, **options):
     return {frozenset((q.left.name, q.right.name)): q for q in store.questions(500, **options)}
 
 
-def teach(store, firms, museum="apart"):
+def teach(store, firms):
     asked = questions(store)
     for firm in firms:
-        store.answer(asked[frozenset((firm, f"Museum {firm}"))], museum)
+        store.answer(asked[frozenset((firm, f"Museum {firm}"))], "apart")
         store.answer(asked[frozenset((firm, f"{firm} Depot"))], "same")
 
 

@@ -27,8 +27,8 @@ from sameas.store.documents import (
     load_evidence,
     save_ahead,
 )
+from sameas.text.kinds import format_of
 from sameas.text.redaction.evidence import redacted
-from sameas.text.screening import format_of
 
 Origin = Path | Document | Evidence
 """A file to read, a stored document whose text will do, or the evidence that facts gave."""

@@ -29,8 +29,9 @@ from sameas.store.documents import (
     documents_with_digests,
     load_evidence,
 )
+from sameas.text.kinds import is_facts_file
 from sameas.text.pseudonyms import pseudonymised_id
-from sameas.text.screening import Screening, is_facts_file
+from sameas.text.screening import Screening
 
 
 class IngestPlan:

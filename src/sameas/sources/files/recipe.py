@@ -12,7 +12,7 @@ from sameas.core.settings import Settings
 from sameas.extract.protocol import Extractor
 from sameas.extract.structure import Structure
 from sameas.store.documents import Document, StoredSource
-from sameas.text.screening import format_of
+from sameas.text.kinds import format_of
 
 FROM_STORED = "stored:"
 """Starts the key of facts that were redacted from what was stored, and not from their line."""

@@ -14,8 +14,8 @@ from sameas.sources.facts.model import Facts
 from sameas.sources.files.facts import digest_of_line, evidence_of_line, facts_in
 from sameas.sources.files.recipe import is_facts, read_bytes
 from sameas.store.documents import Document, StoredSource
+from sameas.text.kinds import is_facts_file
 from sameas.text.pseudonyms import PSEUDONYM, pseudonymised
-from sameas.text.screening import is_facts_file
 
 
 class Rereader:

@@ -7,7 +7,8 @@ from sameas.core.errors import SameasError
 from sameas.core.settings import FileRules
 from sameas.text import exclusion
 from sameas.text.encoding import codec_name
-from sameas.text.screening import KINDS, Screening
+from sameas.text.kinds import KINDS
+from sameas.text.screening import Screening
 
 log = logging.getLogger(__name__)
 

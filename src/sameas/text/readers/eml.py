@@ -17,10 +17,10 @@ from sameas.core.errors import Skipped, Unreadable
 from sameas.core.evidence import Content
 from sameas.text.attachments import Attachments
 from sameas.text.encoding import decode, read_with
+from sameas.text.kinds import IMAGE, kind_of, why_unsupported
 from sameas.text.limits import MAX_DEPTH
 from sameas.text.readers import markup, quotes
 from sameas.text.readers.mailboxes import mailboxes
-from sameas.text.screening import IMAGE, kind_of, why_unsupported
 
 MAX_ATTACHED_DEPTH = 5
 """Of mails that are attached as files, each of which must be decoded and parsed again."""
