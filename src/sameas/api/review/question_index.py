@@ -212,7 +212,9 @@ class QuestionIndex:
         every = _ROWS in self._outdated
         summaries = self.summaries.all() if every else self.summaries.load(self._outdated)
         names = [name for summary in summaries.values() for name in summary.names]
-        rows = indexed_rows(stored_index(self._tx).usage, names) if names else {}
+        if not names:
+            return
+        rows = indexed_rows(stored_index(self._tx).usage, names)
         borne = (name for name in names if core_key(name.spelling) in rows)
         pins = pins_above(self._tx, chain(borne, *rows.values()))
         for id, candidate in between_names_and_rows(summaries, rows, pins):
