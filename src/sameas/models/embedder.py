@@ -1,7 +1,8 @@
 """Sentence embeddings, through FastEmbed."""
 
 import os
-from collections.abc import Sequence
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
 from hashlib import sha256
 from itertools import chain
 from typing import TYPE_CHECKING, cast
@@ -10,6 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from sameas.core import versions
+from sameas.core.batches import batched
 from sameas.core.errors import SameasError
 from sameas.models.errors import UnusableModel
 from sameas.models.sources import download, pinned
@@ -21,8 +23,7 @@ if TYPE_CHECKING:
 
 MODEL = "Xenova/all-MiniLM-L6-v2"
 DIMENSIONS = 384
-_BATCH = 16
-_SHARE = 4 * _BATCH
+_TOKENS_IN_A_BATCH = 512
 # Not the quantised graph, whose output depends on what else is in the batch.
 _GRAPH = "onnx/model.onnx"
 _FILES = _GRAPH, "config.json", "special_tokens_map.json", "tokenizer.json", "tokenizer_config.json"
@@ -70,13 +71,20 @@ def embed(model: "TextEmbedding", texts: Sequence[str]) -> NDArray[np.float32]:
     """One unit vector for each text. The order of the texts changes no vector."""
     if not texts:
         return np.zeros((0, model.embedding_size), dtype=np.float32)
-    # A batch is padded to its longest text, so texts of like length go together.
-    distinct = sorted(set(texts), key=lambda text: (len(text), text))
-    shares = [distinct[at : at + _SHARE] for at in range(0, len(distinct), _SHARE)]
-    embedded = on_every_core(lambda share: [*model.embed(share, batch_size=_BATCH)], shares)
-    by_text = dict(zip(distinct, chain.from_iterable(embedded), strict=True))
+    batches = list(_batches(model, set(texts))) if len(texts) > 1 else [list(texts)]
+    embedded = on_every_core(lambda batch: [*model.embed(batch, len(batch))], batches)
+    by_text = dict(zip(chain(*batches), chain(*embedded), strict=True))
     vectors = np.array([by_text[text] for text in texts], dtype=np.float32)
     return vectors / np.linalg.norm(vectors, axis=1, keepdims=True)
+
+
+def _batches(model: "TextEmbedding", texts: Iterable[str]) -> Iterator[list[str]]:
+    """Each has texts of one length in tokens, so that none is padded."""
+    by_length: defaultdict[int, list[str]] = defaultdict(list)
+    for text in sorted(texts):
+        by_length[model.token_count(text)].append(text)
+    for length, alike in by_length.items():
+        yield from batched(alike, _TOKENS_IN_A_BATCH // length + 1)
 
 
 def embed_alone(model: "TextEmbedding", text: str) -> NDArray[np.float32]:
