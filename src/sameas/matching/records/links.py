@@ -42,7 +42,8 @@ class Links(NamedTuple):
         weights, rivals = self.weights[at].tolist(), float(self.rivals[at])
         prior = float(self.log_odds[at]) - rivals - sum(weights)
         yield _reason("prior", "two such rows, before they are compared", round(prior, 3))
-        for its, weight, step in zip(model.weights, weights, self.steps[at].tolist(), strict=True):
+        steps: list[int] = self.steps[at].tolist()
+        for its, weight, step in zip(model.weights, weights, steps, strict=True):
             if weight := round(weight, 3):
                 yield _reason(its.comparison.label, its.comparison.in_words[step], weight)
         if round(rivals, 3):
