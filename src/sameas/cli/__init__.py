@@ -1,5 +1,7 @@
 """The `sameas` command. Each command parses, calls an operation and prints."""
 
+import atexit
+import gc
 import logging
 import sys
 from typing import Annotated, Any
@@ -86,6 +88,9 @@ def root(
 
 
 def main() -> None:
+    # The collector would otherwise take a quarter of start-up, and walk everything again at exit.
+    gc.set_threshold(50_000)
+    atexit.register(gc.freeze)
     write_in_any_encoding()
     notices = logging.getLogger("sameas")
     notices.addHandler(logging.StreamHandler())

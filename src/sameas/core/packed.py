@@ -30,7 +30,7 @@ class PackedCorpus(Mapping[str, Evidence]):
 
     def __getitem__(self, id: str) -> Evidence:
         if (name := self.lone.get(id)) is not None:
-            return _evidence_of(name)
+            return as_evidence(name)
         found, last = self.held[id], self._last
         if not isinstance(found, bytes):
             return found
@@ -98,8 +98,9 @@ def _as_lone_name(evidence: Evidence) -> Name | None:
         return None
     mention = evidence.mentions[0]
     name = Name(mention.spelling, intern(mention.type), CORPUS, evidence.tenant)
-    return name if _evidence_of(name) == evidence else None
+    return name if as_evidence(name) == evidence else None
 
 
-def _evidence_of(name: Name) -> Evidence:
+def as_evidence(name: Name) -> Evidence:
+    """That of a document that is this name and no more."""
     return Evidence(mentions=(Mention(name.spelling, name.type),), tenant=name.tenant)

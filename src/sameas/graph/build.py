@@ -23,6 +23,7 @@ from sameas.graph.model import (
     Graph,
     Member,
     Mentions,
+    Offsets,
     Redirect,
     Ref,
     Rows,
@@ -61,34 +62,48 @@ class Build:
         kept = (member.pin for member in old.members if member.name not in replaced)
         links = {pin.name: pin for pin in kept if pin and is_link(pin)}
         self._linked = naming.over({**pins, **links} if links else pins)
-        self._overlay = overlay = Overlay(self._linked, ledger)
-        self._ids = {n: overlay.identity(n).id for n in naming.counts if not overlay.ignores(n)}
+        self._overlay = Overlay(self._linked, ledger)
+
+    @cached_property
+    def _ids(self) -> dict[Name, str]:
         """The entity of each name that the documents mention, unless that is ignored."""
+        overlay = self._overlay
+        return {n: overlay.identity(n).id for n in self._naming.counts if not overlay.ignores(n)}
 
     def rows(self, declared: Declarations) -> Rows:
         """All but the edges, which `count_edges` gives."""
-        mentions, members, entities = list(self.mentions()), self.members, self.entities
+        mentions, members, entities = self._mentions(), self.members, self.entities
         redirects = [Redirect(id, entity.id) for entity in entities for id in entity.merged_ids]
         rejected = rejected_triples(self._ledger.in_force, members, declared)
         statements = list(_statements(self._corpus, self._naming, self._ids, rejected))
         return Rows(mentions, statements, members, entities, redirects, [])
 
-    def mentions(self) -> Iterator[Mentions]:
-        """A document that mentions nothing has one empty row, so the rows count documents too."""
+    def mentions_with_entities(self) -> Iterator[tuple[Mentions, Ref]]:
+        """Less those that are ignored. Most entities need no count of their members for this."""
+        overlay = self._overlay
+        for document, name, offsets in self._places():
+            if offsets and not overlay.ignores(name):
+                it = overlay.identity(name)
+                entity = Ref(it.id, it.name or self._gained_names[it.id], it.type)
+                yield Mentions(document, name, it.id, offsets), entity
+
+    def _mentions(self) -> list[Mentions]:
         ids = self._ids
+        return [Mentions(id, name, ids.get(name, ""), at) for id, name, at in self._places()]
+
+    def _places(self) -> Iterator[tuple[str, Name, Offsets]]:
+        """A document that mentions nothing has one empty row, so the rows count documents too."""
         for document, names in self._naming.others.items():
             offsets: defaultdict[Name, list[tuple[int | None, int | None]]] = defaultdict(list)
             for name, mention in zip(names, self._corpus[document].mentions, strict=True):
                 offsets[name].append((mention.start, mention.end))
             for name, places in offsets.items():
                 at = tuple(places)
-                yield Mentions(
-                    document, name, ids.get(name, ""), UNPLACED if at == UNPLACED else at
-                )
+                yield document, name, UNPLACED if at == UNPLACED else at
             if not names:
-                yield Mentions(document, _NO_NAME, "", ())
+                yield document, _NO_NAME, ()
         for document, name in self._naming.lone.items():
-            yield Mentions(document, name, ids.get(name, ""), UNPLACED)
+            yield document, name, UNPLACED
 
     @cached_property
     def members(self) -> list[Member]:
@@ -139,11 +154,6 @@ class Build:
                 identity = self._overlay.identity(heeded[-1].name)
                 entities.append(_entity(identity, members, others.get(id, {}), count))
         return entities
-
-    def ref_of(self, name: Name) -> Ref:
-        """The entity of a name that is mentioned. Most need no count of their members for that."""
-        identity = self._overlay.identity(name)
-        return Ref(identity.id, identity.name or self._gained_names[identity.id], identity.type)
 
     @cached_property
     def _gained_names(self) -> dict[str, str]:

@@ -8,6 +8,7 @@ from sameas.core.evidence import NO_NAME, Name
 from sameas.ledger.entries import Pin, is_link
 
 Words = tuple[str, ...]
+Offsets = tuple[tuple[int | None, int | None], ...]
 UNPLACED = ((None, None),)
 """The offsets of a name that is mentioned once, and not in a text."""
 
@@ -87,7 +88,7 @@ class Mentions(Struct, frozen=True, array_like=True, gc=False):
     name: Name
     entity_id: str
     """Empty if the name is ignored. Such rows are stored, but are no part of the `Graph`."""
-    offsets: tuple[tuple[int | None, int | None], ...]
+    offsets: Offsets
 
 
 class Citation(Struct, frozen=True, order=True, gc=False):

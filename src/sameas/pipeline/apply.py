@@ -18,7 +18,7 @@ from sameas.matching.decide import decide
 from sameas.pipeline.judge import Judge, consult
 from sameas.pipeline.lapsed_verdicts import report_lapses
 from sameas.pipeline.redact_store import commit_and_redact, is_tighter
-from sameas.pipeline.run import catch_up, run
+from sameas.pipeline.run import AtHand, catch_up, run
 from sameas.pipeline.settings import ExtractorChoice, changed_settings, schema_for_run
 from sameas.pipeline.update import Update, redacted_edition, stage, write_documents
 from sameas.schema import default_schema
@@ -114,16 +114,16 @@ def commit(tx: Connection, update: Update) -> Applied:
     """Write a staged update, and the version that shows it. The caller holds the run lock."""
     source, settings, admitted = update.source, update.settings, update.admitted
     by_content = update.rows.by_content
+    # Only a table's evidence is sure to be as the store would give it back.
+    at_hand = AtHand(admitted if source.kind == TABLE else {}, [])
     with step(0.9), report_lapses(tx, update.leaving()):
         if is_tighter(tx, update):
             version, changes = commit_and_redact(tx, update)
         else:
             documents = write_documents(tx, update)
             del update  # Matching needs the room.
-            # Only a table's evidence is sure to be as the store would give it back.
-            at_hand = admitted if source.kind == TABLE else None
             version, changes = run(tx, settings, documents, at_hand=at_hand)
-    return Applied(tx, source.name, admitted, version, changes, None, by_content)
+    return Applied(tx, source.name, admitted, version, changes, None, by_content, at_hand.mentions)
 
 
 def _settings(old: Settings, options: RunOptions, **extractor: Unpack[ExtractorChoice]) -> Settings:

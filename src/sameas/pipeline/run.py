@@ -3,6 +3,7 @@
 from collections.abc import Generator, Sequence
 from contextlib import contextmanager
 from datetime import UTC, datetime
+from typing import NamedTuple
 
 from msgspec.structs import astuple, replace
 from sqlalchemy import Connection
@@ -14,7 +15,7 @@ from sameas.core.versions import BUILD, REDACTION
 from sameas.graph.build import Build, count_edges
 from sameas.graph.changes import Changes, Delta, Touched
 from sameas.graph.completion import Declarations, infer, rejected_triples
-from sameas.graph.model import NO_ROWS, Rows
+from sameas.graph.model import NO_ROWS, Mentions, Rows
 from sameas.ledger.entries import (
     Entry,
     Judgement,
@@ -51,6 +52,15 @@ from sameas.store.tables import QUESTIONS, SEARCH
 _ALWAYS_FEW = 50
 
 
+class AtHand(NamedTuple):
+    """What a whole build and its caller hand each other, so that neither reads it back."""
+
+    corpus: Corpus
+    """Documents, just as they are stored."""
+    mentions: list[Mentions]
+    """A whole build adds those of these documents."""
+
+
 def now() -> str:
     return datetime.now(UTC).isoformat(timespec="seconds")
 
@@ -63,12 +73,11 @@ def run(
     *,
     force: bool = False,
     redactor: str | None = None,
-    at_hand: Corpus | None = None,
+    at_hand: AtHand | None = None,
 ) -> tuple[Version, Changes]:
     """Bring the graph in step with what `tx` holds. If it is in step, make no version.
 
-    `force` makes everything anew, as must follow an erasure. `at_hand` is stored evidence that the
-    caller holds anyway.
+    `force` makes everything anew, as must follow an erasure.
     """
     last = latest_version(tx)
     if not (documents or force) and settings == last.settings and _is_current(tx, last):
@@ -77,7 +86,7 @@ def run(
         empty_tables(tx, (*SEARCH, *QUESTIONS))
     number = basis = last.number + 1
     if force or (lines := _lines_if_local(tx, last, settings, documents)) is None:
-        changes, totals, touched = _build_all(tx, settings, last, at_hand or {})
+        changes, totals, touched = _build_all(tx, settings, last, at_hand or AtHand({}, []))
     else:
         stale = {*documents, *documents_spoken_of(tx, lines)}
         lines += pin_change(tx, stale, lines)
@@ -127,16 +136,18 @@ def _lines_if_local(
 
 
 def _build_all(
-    tx: Connection, settings: Settings, last: Version, at_hand: Corpus
+    tx: Connection, settings: Settings, last: Version, at_hand: AtHand
 ) -> tuple[Changes, Totals, None]:
     with step(0.02):
-        corpus = whole_corpus(tx, at_hand)
+        corpus = whole_corpus(tx, at_hand.corpus)
     rows = _all_rows(tx, settings, corpus)
     with step(0.75):
         left, came = write_graph(tx, rows, None)
     unknown_to_feed = (left, came) if last.feed_start else (NO_ROWS, rows)
     note_whole_build(tx, last.number + 1, *unknown_to_feed, corpus, rows)
     totals = Totals(*_sizes(rows))
+    theirs = at_hand.corpus
+    at_hand.mentions.extend(m for m in rows.mentions if m.entity_id and m.document in theirs)
     for each in (left, came, rows):  # The room is needed for the changes.
         each.members.clear()
         each.mentions.clear()

@@ -129,15 +129,17 @@ class Applied(NamedTuple):
     judged: Judged | None = None
     by_content: int = 0
     """How many rows were told by their content, since their ids had changed."""
+    built: Sequence[Mentions] = ()
+    """The mentions in those documents, if the run has them all at hand."""
 
     def mentions(self) -> Iterator[tuple[Mentions, Ref]]:
         """The names in those documents, each with its entity."""
         if isinstance(graph := self.graph, Build):
-            yield from ((m, graph.ref_of(m.name)) for m in graph.mentions() if m.entity_id)
+            yield from graph.mentions_with_entities()
             return
         changed = self.changes.entities  # In a first run, that spares reading any.
         refs = {id: Ref(id, new.name, new.type) for id, (_, new) in changed.items() if new}
-        for found in batched(MENTIONS.each(graph, "document", self.documents)):
+        for found in batched(self.built or MENTIONS.each(graph, "document", self.documents)):
             others = entities_by_id(graph, {m.entity_id for m in found if m.entity_id not in refs})
             refs |= {id: entity.ref for id, entity in others.items()}
             yield from ((each, refs[each.entity_id]) for each in found)

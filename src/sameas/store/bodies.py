@@ -1,26 +1,35 @@
 """Bodies of the rows that a store has for each name: JSON arrays that leave out what follows.
 
 Most names found an entity of their own and are mentioned once, so a row need spell its name once.
+Most of the others joined for the usual reasons, which need not be spelled out at all.
 """
 
 from sys import intern
 
 from msgspec import Struct, json
 
-from sameas.core.evidence import Name
+from sameas.core.evidence import Evidence, Name
+from sameas.core.packed import as_evidence
 from sameas.core.scope import CORPUS, Scope
-from sameas.graph.model import UNPLACED, CountedEntity, Entity, Member, Mentions, Words
-from sameas.ledger.entries import Entry, Founding, Pin
+from sameas.graph.model import UNPLACED, CountedEntity, Entity, Member, Mentions, Offsets, Words
+from sameas.ledger.entries import Entry, Founding, Join, Pin, Reason, Rule
 from sameas.store.sql import as_json
+from sameas.store.usual_reasons import USUAL_REASONS
+
+_NameBody = tuple[str, ...]
+_JoinBody = tuple[
+    _NameBody, Rule, float | None, tuple[tuple[int | tuple[str, str], float | None], ...]
+]
+"""Through which name, by which rule, with what score, and for what reasons."""
+_NUMBER_OF = {reason: number for number, reason in enumerate(USUAL_REASONS)}
 
 
 class _MemberBody(Struct, array_like=True, gc=False):
-    entity_id: str
     spelling: str
     type: str
     mentions: int = 1
     scope: Scope = CORPUS
-    pin: Pin | bool | None = True
+    pin: Pin | _JoinBody | bool | None = True
     """True is for the founding of this entity, with the name's own type."""
     tenant: str = ""
     covered: Pin | None = None
@@ -30,7 +39,6 @@ class _MemberBody(Struct, array_like=True, gc=False):
 
 
 class _EntityBody(Struct, array_like=True, gc=False):
-    id: str
     name: str
     type: str
     mentions: int = 1
@@ -49,7 +57,7 @@ class _MentionsBody(Struct, array_like=True, gc=False):
     type: str
     scope: Scope | None = CORPUS
     """None is for the id of the document."""
-    offsets: tuple[tuple[int | None, int | None], ...] = UNPLACED
+    offsets: Offsets = UNPLACED
     tenant: str = ""
 
 
@@ -67,19 +75,57 @@ _encode = json.Encoder().encode
 _decode_mentions = json.Decoder(_MentionsBody).decode
 _decode_founding, _decode_entry = json.Decoder(_FoundingBody).decode, json.Decoder(Entry).decode
 _decode_member, _decode_entity = json.Decoder(_MemberBody).decode, json.Decoder(_EntityBody).decode
+_decode_join = json.Decoder(tuple[_NameBody, _JoinBody]).decode
+_decode_name, _decode_evidence = json.Decoder(_NameBody).decode, json.Decoder(Evidence).decode
+
+
+def _name_body(name: Name) -> _NameBody:
+    usual = name.spelling, name.type
+    return (*usual, name.scope, name.tenant) if name.scope or name.tenant else usual
+
+
+def _name_of(body: _NameBody) -> Name:
+    spelling, type, scope, tenant, *_ = *body, CORPUS, ""
+    return Name(spelling, intern(type), Scope(scope), tenant)
+
+
+def _join_body(join: Join) -> _JoinBody:
+    reasons = [(_NUMBER_OF.get(said := (r.feature, r.why), said), r.weight) for r in join.reasons]
+    return _name_body(join.through), join.rule, join.score, tuple(reasons)
+
+
+def _join_of(name: Name, body: _JoinBody) -> Join:
+    through, rule, score, weighed = body
+    reasons = [
+        Reason(*(USUAL_REASONS[said] if isinstance(said, int) else said), weight)
+        for said, weight in weighed
+    ]
+    return Join(name, _name_of(through), rule, tuple(reasons), score)
+
+
+def lone_name_body(name: Name) -> str:
+    """The evidence of a document that is this name and no more."""
+    return _encode(_name_body(name)).decode()
+
+
+def evidence_of(body: str) -> Evidence:
+    return as_evidence(_name_of(_decode_name(body))) if body[0] == "[" else _decode_evidence(body)
 
 
 def entry_body(entry: Entry) -> str:
+    if isinstance(entry, Join):
+        return _encode((_name_body(entry.name), _join_body(entry))).decode()
     if isinstance(entry, Founding) and entry.type == entry.name.type and not entry.guesser:
-        name = entry.name
-        usual, rare = (entry.id, name.spelling, name.type), (name.scope, name.tenant)
-        return _encode(usual + rare if any(rare) else usual).decode()
+        return _encode((entry.id, *_name_body(entry.name))).decode()
     return as_json(entry)
 
 
 def entry_of(body: str) -> Entry:
     if body[0] != "[":
         return _decode_entry(body)
+    if body[1] == "[":
+        name, join = _decode_join(body)
+        return _join_of(_name_of(name), join)
     it = _decode_founding(body)
     type = intern(it.type)
     return Founding(Name(it.spelling, type, it.scope, it.tenant), it.id, type)
@@ -99,41 +145,46 @@ def mentions_in_row(document: str, entity_id: str, body: str) -> Mentions:
 
 
 def member_body(member: Member) -> bytes:
-    name, id = member.name, member.entity_id
-    pin = member.pin == Founding(name, id, name.type) or member.pin
-    usual = id, name.spelling, name.type
+    name, pin = member.name, member.pin
+    if isinstance(pin, Join) and pin.name == name:
+        pin = _join_body(pin)
+    elif pin == Founding(name, member.entity_id, name.type):
+        pin = True
+    usual, other = (name.spelling, name.type), (member.mentions, name.scope, pin)
     rare = name.tenant, member.covered, member.retired_id, member.ignored, member.judged
-    body = _MemberBody(*usual, member.mentions, name.scope, pin, *rare)
-    return _encode(usual if body == _MemberBody(*usual) else body)
+    if any(rare):
+        return _encode(usual + other + rare)
+    return _encode(usual if other == (1, CORPUS, True) else usual + other)
 
 
-def member_of(body: str) -> Member:
+def member_of(entity_id: str, body: str) -> Member:
     it = _decode_member(body)
     name = Name(it.spelling, it.type, it.scope, it.tenant)
-    pin = Founding(name, it.entity_id, it.type) if isinstance(it.pin, bool) else it.pin
+    pin = Founding(name, entity_id, it.type) if isinstance(it.pin, bool) else it.pin
+    pin = _join_of(name, pin) if isinstance(pin, tuple) else pin
     rare = it.covered, it.retired_id, it.ignored, it.judged
-    return Member(name, it.entity_id, it.mentions, pin, *rare)
+    return Member(name, entity_id, it.mentions, pin, *rare)
 
 
 def entity_body(it: CountedEntity) -> bytes:
     first_name = None if it.first_name == Name(it.name, it.type) else it.first_name
     spellings = None if it.spellings == ((it.name, False, it.mentions),) else it.spellings
-    usual, rare = (it.id, it.name, it.type), (it.aliases, it.local_names, it.merged_ids)
-    body = _EntityBody(*usual, it.mentions, it.documents, first_name, spellings, *rare)
-    return _encode(usual if body == _EntityBody(*usual) else body)
+    usual, rare = (it.name, it.type), (it.aliases, it.local_names, it.merged_ids)
+    other = it.mentions, it.documents, first_name, spellings, *rare
+    return _encode(usual if other == (1, 1, None, None, (), (), ()) else usual + other)
 
 
-def entity_of(body: str) -> Entity:
-    return Entity(*_entity_fields(_decode_entity(body)))
+def entity_of(id: str, body: str) -> Entity:
+    return Entity(id, *_entity_fields(_decode_entity(body)))
 
 
-def counted_entity_of(body: str) -> CountedEntity:
+def counted_entity_of(id: str, body: str) -> CountedEntity:
     it = _decode_entity(body)
     spellings = ((it.name, False, it.mentions),) if it.spellings is None else it.spellings
-    return CountedEntity(*_entity_fields(it), spellings)
+    return CountedEntity(id, *_entity_fields(it), spellings)
 
 
-def _entity_fields(it: _EntityBody) -> tuple[str, str, str, Words, Words, int, int, Words, Name]:
+def _entity_fields(it: _EntityBody) -> tuple[str, str, Words, Words, int, int, Words, Name]:
     names = it.name, it.type, it.aliases, it.local_names
     first_name = it.first_name or Name(it.name, it.type)
-    return it.id, *names, it.mentions, it.documents, it.merged_ids, first_name
+    return *names, it.mentions, it.documents, it.merged_ids, first_name

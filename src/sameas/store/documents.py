@@ -8,12 +8,14 @@ from typing import Literal, NamedTuple
 import msgspec
 from msgspec import Struct
 from msgspec.structs import replace
-from sqlalchemy import Connection, delete, func, select
+from sqlalchemy import Connection, Text, delete, func, literal_column, select
 
 from sameas.core.evidence import Content, Evidence
 from sameas.core.fields import TOP
+from sameas.core.packed import lone_names
 from sameas.core.settings import FileRules
 from sameas.store import tables
+from sameas.store.bodies import evidence_of, lone_name_body
 from sameas.store.ledger import load_exclusions
 from sameas.store.scopes import bearers_of, scopes_of
 from sameas.store.sql import (
@@ -31,7 +33,8 @@ FILES, FACTS, TABLE = "files", "facts", "table"
 """The kinds of source that `ingest`, `add` and `resolve` feed."""
 
 _FEW = 100
-_decode_evidence = msgspec.json.Decoder(Evidence).decode
+_EMPTY = literal_column("''", Text)
+"""Written out, since a partial index is not sure to be used for a bound value."""
 # The digest of what was handed in is its evidence's key, and is stored as "".
 _DIGEST = func.coalesce(func.nullif(tables.documents.c.digest, ""), tables.documents.c.evidence_key)
 _DOCUMENTS = select(*(_DIGEST if c.name == "digest" else c for c in tables.documents.c))
@@ -128,7 +131,7 @@ def documents_at(tx: Connection, paths: Collection[str]) -> dict[str, Document]:
 def any_document(tx: Connection, sources: Collection[str]) -> Document | None:
     """A document that an extractor has read, or else any of these sources' documents."""
     query, documents = _DOCUMENTS.limit(1), tables.documents.c
-    row = tx.execute(query.where(documents.text_key > "").order_by(documents.text_key)).first()
+    row = tx.execute(query.where(documents.text_key > _EMPTY).order_by(documents.text_key)).first()
     row = row or tx.execute(query.where(documents.source.in_(sources))).first()
     return None if row is None else Document._make(row)
 
@@ -171,7 +174,8 @@ def documents_with_digests(tx: Connection, digests: Iterable[str]) -> set[str]:
     handed_in = select_rows(
         tx, ids.where(documents.digest + "" == ""), documents.evidence_key, digests
     )
-    return {id for (id,) in chain(select_rows(tx, ids, documents.digest, digests), handed_in)}
+    read = select_rows(tx, ids.where(documents.digest > _EMPTY), documents.digest, digests)
+    return {id for (id,) in chain(read, handed_in)}
 
 
 def known_evidence(tx: Connection, keys: Iterable[str]) -> set[str]:
@@ -182,9 +186,14 @@ def known_evidence(tx: Connection, keys: Iterable[str]) -> set[str]:
 def save_evidence(tx: Connection, by_key: Mapping[str, Evidence]) -> None:
     keys = sorted(by_key)
     known = () if is_empty(tx, tables.evidence) else known_evidence(tx, keys)
-    new = ((key, by_key[key]) for key in keys if key not in known)
-    rows = ((key, int(_has_notice(e)), _head(e), as_json(e)) for key, e in new)
-    insert_rows(tx, tables.evidence, rows)
+    lone = lone_names(by_key)
+
+    def row(key: str) -> tuple[object, ...]:
+        if name := lone.get(key):
+            return key, 0, None, lone_name_body(name)
+        return key, int(_has_notice(evidence := by_key[key])), _head(evidence), as_json(evidence)
+
+    insert_rows(tx, tables.evidence, (row(key) for key in keys if key not in known))
 
 
 def save_ahead(tx: Connection, by_key: Mapping[str, Evidence]) -> None:
@@ -218,12 +227,12 @@ def _head(evidence: Evidence) -> str | None:
 def load_heads(tx: Connection, ids: Iterable[str] | None = None) -> Iterator[tuple[str, Evidence]]:
     """As much of each document's evidence as says what it is, in no order. The rest may be gone."""
     rows = select_rows(tx, _HEADS, tables.documents.c.id, ids)
-    return ((id, _decode_evidence(head)) for id, head in rows)
+    return ((id, evidence_of(head)) for id, head in rows)
 
 
 def load_evidence(tx: Connection, key: str) -> Evidence:
     query = select(tables.evidence.c.body).where(tables.evidence.c.key == key)
-    return _decode_evidence(tx.execute(query).scalar_one())
+    return evidence_of(tx.execute(query).scalar_one())
 
 
 def delete_unused_evidence(tx: Connection, among: Iterable[str] | None = None) -> None:
@@ -241,7 +250,7 @@ def delete_unused_evidence(tx: Connection, among: Iterable[str] | None = None) -
 def load_corpus(tx: Connection, ids: Iterable[str] | None = None) -> dict[str, Evidence]:
     """The evidence of the documents, or of all, as it is stored."""
     rows = select_rows(tx, _WITH_EVIDENCE, tables.documents.c.id, ids)
-    return {id: _decode_evidence(body) for id, body in sorted(rows, key=itemgetter(0))}
+    return {id: evidence_of(body) for id, body in sorted(rows, key=itemgetter(0))}
 
 
 def load_in_graph(tx: Connection, ids: Iterable[str] | None = None) -> dict[str, Evidence]:
@@ -256,7 +265,7 @@ def each_in_graph(
     """The same, one at a time and in no order."""
     retracted = load_exclusions(tx).retracted
     return (
-        (id, replace(_decode_evidence(body), scope=scope) if scope else _decode_evidence(body))
+        (id, replace(evidence_of(body), scope=scope) if scope else evidence_of(body))
         for id, body, digest, scope in select_rows(tx, _WITH_SCOPES, tables.documents.c.id, ids)
         if (scope or id) not in retracted and digest not in retracted
     )
@@ -273,7 +282,7 @@ def documents_naming(tx: Connection, source: str, spellings: Iterable[str]) -> s
 def evidence_with_notices(tx: Connection, among: Collection[Document]) -> dict[str, Evidence]:
     """Those of the documents in which something was guessed or passed over, by id."""
     evidence, keys = tables.evidence.c, {document.evidence_key for document in among}
-    query = select(evidence.key).where(evidence.has_notice == 1)
+    query = select(evidence.key).where(evidence.has_notice > literal_column("0"))
     rows = select_rows(tx, query, evidence.key, keys if len(keys) < _FEW else None)
     noticed = {row.key for row in rows}
     return load_corpus(tx, [d.id for d in among if d.evidence_key in noticed])

@@ -52,7 +52,11 @@ _IDS_BY_KEY = [
     select(id.table.c.key, id).distinct()
     for id in (tables.members.c.entity_id, tables.entities.c.id)
 ]
-_LEFT_OUT = {tables.mentions: ("document", "entity_id")}
+_LEFT_OUT = {
+    tables.mentions: ("document", "entity_id"),
+    tables.members: ("entity_id",),
+    tables.entities: ("id",),
+}
 _encode = msgspec.json.Encoder().encode
 
 
@@ -123,9 +127,10 @@ class _WrittenShelf(Shelf[Part]):
             else:
                 leaving[row[0]] = self._decode(*(getattr(row, c.name) for c in self._read))
         delete_rows(tx, self.table.c.digest, leaving)
-        rows = (self._row(at, coming[at]) for at in steps(sorted(coming), len(coming), 0.3))
+        digests = sorted(coming)
+        parts = steps(map(coming.__getitem__, digests), len(digests), 0.3)
         with indexed_afterwards(tx, self.table, len(coming)):
-            insert_rows(tx, self.table, rows)
+            insert_rows(tx, self.table, map(self._row, digests, parts))
         return [*leaving.values()], [*coming.values()]
 
     def _row(self, digest: int, part: Part) -> tuple[object, ...]:

@@ -4,6 +4,7 @@ from typing import Any
 
 from sqlalchemy import DDL, BigInteger, Column, Index, Integer, LargeBinary, MetaData, Table, Text
 from sqlalchemy.event import listen
+from sqlalchemy.sql import text
 from sqlalchemy.types import TypeEngine
 
 metadata = MetaData()
@@ -42,6 +43,12 @@ def _optional(name: str, kind: TypeEngine[Any]) -> tuple[Column[Any], Index]:
     return column, Index(None, name, sqlite_where=some, postgresql_where=some)
 
 
+def _above(name: str, least: str) -> Index:
+    """Leaves out the many rows that have the least value, which nothing looks for."""
+    others = text(f"{name} > {least}")
+    return Index(None, name, sqlite_where=others, postgresql_where=others)
+
+
 def _link(name: str) -> tuple[Column[int], Index]:
     """The `row_key` of something else."""
     return _optional(name, _KEY)
@@ -57,17 +64,19 @@ documents = _table(
     "documents",
     _text_key("id"),
     _text("source", index=True),
-    _text("digest", index=True),
+    _text("digest"),
     _text("reading"),
-    _text("text_key", index=True),
+    _text("text_key"),
     _text("evidence_key", index=True),
+    *(_above(column, "''") for column in ("digest", "text_key")),
 )
 evidence = _table(
     "evidence",
     _text_key("key"),
-    Column("has_notice", Integer, nullable=False, index=True),
+    Column("has_notice", Integer, nullable=False),
     Column("head", Text),
     _text("body"),
+    _above("has_notice", "0"),
 )
 """The `head` of a long text is evidence too, with only its title, its metadata and its top."""
 extracted_ahead = _table("extracted_ahead", _text_key("key"))

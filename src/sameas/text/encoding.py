@@ -21,7 +21,7 @@ _BYTE_ORDER_MARKS = {
 }
 # UTF-16 without a mark, and ISO-2022, can be valid UTF-8 too. UTF-16 has a NUL by the end of its
 # first line, so one that comes only later is a stray character.
-_UNLIKE_UTF8 = re.compile(rb"\A[^\n\0]*+\n?\0|\x1b\$")
+_EARLY_NUL, _ISO_2022 = re.compile(rb"[^\n\0]*+\n?\0"), b"\x1b$"
 # What is labelled ISO has Windows' curly quotes, and UTF-16 would have had a mark.
 _AS_BROWSERS_READ = {
     **dict.fromkeys(("iso88591", "latin1"), "cp1252"),
@@ -53,7 +53,7 @@ def decode(data: bytes, encoding: str = "", declared: str = "") -> Decoded:
     for mark, name in _BYTE_ORDER_MARKS.items():
         if data.startswith(mark):
             return _strictly(data, name)
-    evident = [] if _UNLIKE_UTF8.search(data) else ["utf-8"]
+    evident = [] if _is_unlike_utf8(data) else ["utf-8"]
     for name in [*evident, _as_browsers_read(declared)]:
         with suppress(LookupError, ValueError):
             return Decoded(data.decode(name), codecs.lookup(name).name)
@@ -86,6 +86,10 @@ def _as_browsers_read(declared: str) -> str:
     return _AS_BROWSERS_READ.get(re.sub(r"[\W_]", "", declared.lower()), declared)
 
 
+def _is_unlike_utf8(data: bytes) -> bool:
+    return _ISO_2022 in data or bool(_EARLY_NUL.match(data))
+
+
 def _is_mostly_utf8(data: bytes) -> bool:
     """UTF-8 with a few stray bytes. Any guess would garble all its other letters."""
     text = data.decode("utf-8", "ignore")
@@ -96,7 +100,7 @@ def _guess(data: bytes) -> str:
     import chardet
 
     # Pages of ASCII would outweigh the few foreign names that tell the encoding.
-    if not _UNLIKE_UTF8.search(data):
+    if not _is_unlike_utf8(data):
         data = b"\n".join(line for line in data.splitlines() if not line.isascii())
     # Among the DOS, Mac and mainframe code pages, short Western text finds a false match.
     era = chardet.EncodingEra.MODERN_WEB

@@ -43,10 +43,14 @@ class NameColumns(NamedTuple):
 
     def spellings(self, table: Table, *, as_written: bool = False) -> list[str]:
         """Each row's name, which is "" for a placeholder unless it is wanted `as_written`."""
-        cells = {column: table.texts(column) for column in (*self.columns, *self.otherwise)}
+        cells = {column: table.texts(column) for column in self.columns}
         names = _put_together(cells, self.columns, as_written) or [""] * len(table.rows)
-        others = _put_together(cells, self.otherwise, as_written) or names
-        return [name or other for name, other in zip(names, others, strict=True)]
+        if self.otherwise and (blank := [row for row, name in enumerate(names) if not name]):
+            cells = {c: [*map(table.texts(c).__getitem__, blank)] for c in self.otherwise}
+            others = _put_together(cells, self.otherwise, as_written)
+            for row, name in zip(blank, others, strict=True):
+                names[row] = name
+        return names
 
 
 def _put_together(cells: Cells, columns: Sequence[str], as_written: bool = False) -> list[str]:

@@ -20,5 +20,6 @@ def is_placeholder(name: str) -> bool:
     if name in _AS_WRITTEN or name.lower() in _ABBREVIATIONS:
         return True
     # As in "Unknown Unknown" and "Name withheld".
-    words = {key(word) for word in name.split()} - {"name"}
-    return not name.strip("-–—_?.*/ ") or key(name) in _KEYS or bool(words and words <= _KEYS)
+    words = filter("name".__ne__, map(key, name.split()))
+    all_are = next(words, None) in _KEYS and _KEYS.issuperset(words)
+    return all_are or not name.strip("-–—_?.*/ ") or key(name) in _KEYS

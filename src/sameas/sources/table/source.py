@@ -87,6 +87,9 @@ class TableSource(Source[Resolved]):
         source = run.source_at(self._path, TABLE, partial(likeness, tx, rows), _IN_MEMORY)
         self._to_draw, self._weights = rows if self._out.report else None, run.settings.weights
         corpus, self._ids, self._names = rows.under(source.name)
+        others = without_lone_names(corpus)
+        self._texts = {id for id, evidence in others.items() if not evidence.record}
+        """The documents that may hold several names. Any other is one row, known by its id."""
         self._earlier = earlier = mentions_in(tx, source)
 
         def losses(followed: FollowedRows) -> Losses:
@@ -94,8 +97,7 @@ class TableSource(Source[Resolved]):
             had = {found.name.spelling for found in earlier}
             lost = had - {name.spelling for id, name in self._places() if id}
             bearing = [found for found in earlier if found.name.spelling in lost]
-            staying = {*followed.earlier.values(), *lone_names(corpus)}
-            staying.update(id for id, e in without_lone_names(corpus).items() if not e.record)
+            staying = {*followed.earlier.values(), *lone_names(corpus), *self._texts}
             scopes = scopes_of(tx, (found.document for found in bearing)) if tx else {}
             lost -= {m.name.spelling for m in bearing if scopes[m.document] in staying}
             return Losses(len(lost), len(had), "names")
@@ -109,13 +111,15 @@ class TableSource(Source[Resolved]):
         table, changes, places = self._request.table, applied.changes, self._places
         had = {m.entity_id for m in self._earlier}
         touched = {m.entity_id for m in self._earlier if m.document in changes.documents}
-        found: dict[tuple[str, str, str], Ref] = {}
+        found, texts = dict[object, Ref](), self._texts
         for m, entity in applied.mentions():
-            found[m.document, m.name.spelling, m.name.type] = entity
-            if m.entity_id in had and m.document in changes.documents:
+            id = m.document
+            found[(id, m.name.spelling, m.name.type) if id in texts else id] = entity
+            if m.entity_id in had and id in changes.documents:
                 touched.add(m.entity_id)
         types = canonical_types({name.type for name in self._names}, run.schema)
-        entities = [found.get((id, name.spelling, types[name.type])) for id, name in places()]
+        keys = ((id, n.spelling, types[n.type]) if id in texts else id for id, n in places())
+        entities = list(map(found.get, keys))
         del found
         self._entities = entities
         self._resolved = table.with_columns(_added_columns(table, entities))

@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from datetime import date, datetime, time
 from decimal import Decimal
 from typing import Any, cast
@@ -36,6 +36,13 @@ def text(value: object) -> str:
         value = spell(value)
     clean = (value if value.isprintable() else _UNSTORABLE.sub("", value)).strip()
     return "" if clean[:1] in "#E" and _SPREADSHEET_ERROR.fullmatch(clean) else clean
+
+
+def texts(values: Sequence[Any]) -> Iterator[str]:
+    """The `text` of each. Most columns show all at once that they need only be trimmed."""
+    whole = " ".join(values) if {*map(type, values)} == {str} else "#"
+    is_plain = whole.isprintable() and "#" not in whole and "Err:" not in whole
+    return map(str.strip if is_plain else text, values)
 
 
 def spell(value: object) -> str:

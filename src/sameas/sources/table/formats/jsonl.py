@@ -16,6 +16,7 @@ from sameas.sources.table.formats.table import RowStream, Table
 from sameas.text.limits import MAX_DEPTH, is_too_deep
 
 _JSON_TYPES: tuple[type, ...] = (type(None), int, list, tuple, dict)
+_AS_THEY_ARE = frozenset[type]({str, *_JSON_TYPES})
 _FIX = 'write one object on each line, such as {"name": "Acme"}'
 _TOO_DEEP = f"is nested too deeply, over {MAX_DEPTH} levels"
 
@@ -47,7 +48,9 @@ def read(lines: Lines, name: str) -> Table:
 def write(table: Table, file: BinaryIO) -> None:
     formats = table.layout.number_formats
     for index, row in enumerate(table.rows):
-        record = {key: v if isinstance(v, str) else _portable(v) for key, v in row.items()}
+        record = row.copy()
+        if not _AS_THEY_ARE.issuperset(map(type, row.values())):
+            record = {key: v if isinstance(v, str) else _portable(v) for key, v in row.items()}
         for column in formats:
             if number_format := formats[column].get(index):
                 record[column] = _portable(as_displayed(row[column], number_format))

@@ -7,7 +7,7 @@ from typing import Any, Literal, NamedTuple, Self
 
 from sameas.core.batches import batched
 from sameas.core.errors import SameasError
-from sameas.sources.table.formats.cells import as_displayed, text
+from sameas.sources.table.formats.cells import as_displayed, texts
 from sameas.sources.table.formats.headings import MissingColumn, fold, listed
 
 HEADER = -1
@@ -152,5 +152,5 @@ class Table:
         return replace(self, columns=columns, rows=rows, added={**self.added, **new}, layout=layout)
 
 
-def _packed(values: Iterable[object]) -> bytes:
-    return "\0".join(map(text, values)).encode()
+def _packed(values: Sequence[object]) -> bytes:
+    return "\0".join(texts(values)).encode()

@@ -54,15 +54,16 @@ def _give_tenants(tx: Connection) -> None:
 
 def _index_documents() -> None:
     op.add_column("past_documents", Column("sketch", Text))
-    for column in ("digest", "text_key", "evidence_key"):
-        op.create_index(None, "documents", [column])
+    op.create_index(None, "documents", ["evidence_key"])
+    for column in ("digest", "text_key"):
+        _index_where("documents", column, f"{column} > ''")
     if op.get_bind().dialect.name == "postgresql":
         op.create_index("prefix_documents_id", "documents", ["id"], postgresql_using="spgist")
     op.alter_column("evidence", "bare", new_column_name="has_notice")
     op.execute("UPDATE evidence SET has_notice = 0 WHERE has_notice = 1")
     op.execute("""UPDATE evidence SET has_notice = 1 WHERE body LIKE '%"guessed_encoding"%'
                   OR body LIKE '%"unread attachments"%' OR body LIKE '%"unread_language"%'""")
-    op.create_index(None, "evidence", ["has_notice"])
+    _index_where("evidence", "has_notice", "has_notice > 0")
     op.create_table("extracted_ahead", Column("key", Text, primary_key=True))
     op.execute("""INSERT INTO extracted_ahead
                   SELECT key FROM evidence EXCEPT SELECT evidence_key FROM documents""")
@@ -91,8 +92,7 @@ def _store_contributions() -> None:
     for table, columns in found_by.items():
         for column in columns:
             op.add_column(table, Column(column, _KEY))
-            some = text(f"{column} IS NOT NULL")
-            op.create_index(None, table, [column], sqlite_where=some, postgresql_where=some)
+            _index_where(table, column, f"{column} IS NOT NULL")
     narrowed = ("edges", ["source", "target"], "type"), ("members", ["entity_id", "key"], "scoped")
     for table, columns, then in narrowed:
         op.add_column(table, Column(then, _KEY))
@@ -113,8 +113,7 @@ def _shorten_bodies(tx: Connection) -> None:
     op.drop_table("entities")
     key = Column("digest", _KEY, primary_key=True, autoincrement=False)
     op.create_table("entities", key, *_texts("id"), Column("key", Text), *_texts("body"))
-    some = text('"key" IS NOT NULL')
-    op.create_index(None, "entities", ["key"], sqlite_where=some, postgresql_where=some)
+    _index_where("entities", "key", '"key" IS NOT NULL')
     if rows:
         tx.execute(text("INSERT INTO entities VALUES (:at, :id, NULL, :body)"), rows)
 
@@ -160,8 +159,12 @@ def _start_the_feed() -> None:
         "feed", position, *keys, *_texts("kind", "id", "subject"), Column("digest", _KEY)
     )
     op.create_index(None, "feed", ["key"])
-    some = text("document IS NOT NULL")
-    op.create_index(None, "feed", ["document"], sqlite_where=some, postgresql_where=some)
+    _index_where("feed", "document", "document IS NOT NULL")
+
+
+def _index_where(table: str, column: str, condition: str) -> None:
+    some = text(condition)
+    op.create_index(None, table, [column], sqlite_where=some, postgresql_where=some)
 
 
 def _texts(*names: str) -> list[Column[str]]:
