@@ -79,12 +79,14 @@ class Build:
         return Rows(mentions, statements, members, entities, redirects, [])
 
     def mentions_with_entities(self) -> Iterator[tuple[Mentions, Ref]]:
-        """Less those that are ignored. Most entities need no count of their members for this."""
-        overlay = self._overlay
+        """Less those that are ignored. It is much quicker than making the rows."""
+        overlay, gained = self._overlay, dict[str, str]()
         for document, name, offsets in self._places():
             if offsets and not overlay.ignores(name):
                 it = overlay.identity(name)
-                entity = Ref(it.id, it.name or self._gained_names[it.id], it.type)
+                if not (it.name or it.id in gained):
+                    gained[it.id] = self._gained_name(name)
+                entity = Ref(it.id, it.name or gained[it.id], it.type)
                 yield Mentions(document, name, it.id, offsets), entity
 
     def _mentions(self) -> list[Mentions]:
@@ -155,9 +157,11 @@ class Build:
                 entities.append(_entity(identity, members, others.get(id, {}), count))
         return entities
 
-    @cached_property
-    def _gained_names(self) -> dict[str, str]:
-        return {entity.id: entity.name for entity in self.entities}
+    def _gained_name(self, name: Name) -> str:
+        uses = Counter[tuple[str, bool]]()
+        for other in self._overlay.groups.members(name):
+            uses[other.spelling, is_link(self._linked.get(other))] += self._naming.counts[other]
+        return _commonest(uses)
 
 
 def build_graph(corpus: Corpus, pins: Pins, ledger: Ledger) -> Graph:
@@ -210,8 +214,7 @@ def _entity(
     spellings = tuple(sorted([(*use, count) for use, count in counts.items() if count]))
     for spelling, is_local, _ in spellings:
         (local if is_local else aliases).append(spelling)
-    # An entity that a nameless row founded goes by the commonest name that it has since gained.
-    name = identity.name or min((not s, -count, s) for s, _, count in spellings)[2]
+    name = identity.name or _commonest(counts)
     return CountedEntity(
         identity.id,
         name,
@@ -224,6 +227,11 @@ def _entity(
         first_name=identity.first_name,
         spellings=spellings,
     )
+
+
+def _commonest(uses: Mapping[tuple[str, bool], int]) -> str:
+    """An entity that a nameless row founded goes by the commonest name that it has since gained."""
+    return min((not s, -count, s) for (s, _), count in uses.items() if count)[2]
 
 
 def _sorted_without(words: list[str], others: Iterable[str]) -> tuple[str, ...]:

@@ -155,7 +155,7 @@ def _apply_in_memory(source: Source[Report], options: RunOptions) -> Report:
     settings = _settings(Settings(), options)
     context = RunContext(None, settings, default_schema())
     source.prepare(context)
-    with step(0.08):
+    with step(0.12):
         edition = source.read(None, context)
     corpus = with_canonical_types(redacted_edition(edition, settings), context.schema)
     ledger = Ledger(edition.entries)

@@ -12,6 +12,7 @@ from msgspec.structs import replace
 from sameas.core.errors import SameasError
 from sameas.core.evidence import ColumnRules, Content, Corpus, Evidence, Mention, Name, Record
 from sameas.core.packed import corpus_of, with_ids
+from sameas.core.progress import steps
 from sameas.core.scope import BY_ID
 from sameas.core.settings import Redaction
 from sameas.extract.links import propose_links
@@ -120,7 +121,8 @@ def as_records(
 
 def _each_once(clean: Callable[[str], str], cells: Sequence[str]) -> list[str]:
     """Most of a column's values come again, and redaction takes longer than a look-up."""
-    cleaned = {cell: clean(cell) for cell in dict.fromkeys(cells)}
+    distinct = dict.fromkeys(cells)
+    cleaned = {cell: clean(cell) for cell in steps(distinct, len(distinct), 0.07)}
     return [cleaned[cell] for cell in cells]
 
 
