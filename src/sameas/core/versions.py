@@ -85,7 +85,7 @@ BUILD = Stage(3)
 """From evidence and ledger to graph, keys of names included. A store records the bare number."""
 ANALYSIS = Stage(1, ("graspologic-native", "numpy", "py3langid", "scipy"))
 """Communities, ranks and the summary of a graph."""
-NAME_INDEX = Stage(5, ("anyascii", "nicknames", "regex"), (BUILD,), (_LEGAL_FORMS,))
+NAME_INDEX = Stage(6, ("anyascii", "nicknames", "regex"), (BUILD,), (_LEGAL_FORMS,))
 """The stored candidate index: forms of names, their postings, and their uses in documents."""
 SEARCH_INDEX = Stage(3, ("pystemmer", "regex"), (BUILD,))
 QUESTIONS = Stage(

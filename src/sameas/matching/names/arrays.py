@@ -60,6 +60,11 @@ def spread(sizes: Column) -> tuple[Ints, Ints]:
     return rows, np.arange(len(rows)) - (np.cumsum(sizes) - sizes)[rows]
 
 
+def narrowed(starts: Ints) -> Column:
+    """A sparse matrix's row starts, in 32 bits if they fit. SciPy widens its columns to match."""
+    return starts.astype(np.int32) if starts[-1] < 1 << 31 else starts
+
+
 def run_starts(values: Column) -> Ints:
     """Where each run of equal values starts."""
     is_first = np.ones(len(values), np.bool_)
@@ -77,6 +82,18 @@ def places(values: Ints, ordered: Ints) -> Ints:
     """Where each value stands in a sorted array, or -1 if it is absent."""
     at = np.searchsorted(ordered, values)
     return np.where(np.append(ordered, -1)[at] == values, at, -1)
+
+
+def components(left: Ints, right: Ints, size: int) -> Ints:
+    """The lowest node in each node's component. SciPy's routine takes long to import."""
+    lowest = np.arange(size)
+    while len(apart := np.flatnonzero(lowest[left] != lowest[right])):
+        left, right = left[apart], right[apart]
+        ends = lowest[left], lowest[right]
+        np.minimum.at(lowest, np.maximum(*ends), np.minimum(*ends))
+        while not np.array_equal(further := lowest[lowest], lowest):
+            lowest = further
+    return lowest
 
 
 def as_pairs(left: Ints, right: Ints) -> Iterator[tuple[int, int]]:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 from scipy.sparse import csr_array
 
-from sameas.matching.names.arrays import Column, Ints, distinct, ints, run_starts, spread
+from sameas.matching.names.arrays import Column, Ints, distinct, ints, narrowed, run_starts, spread
 from sameas.matching.names.forms import Forms
 from sameas.matching.names.terms import TYPE_CLASSES, of_any_type, terms_of
 
@@ -44,7 +44,7 @@ class Postings(NamedTuple):
         starts = np.zeros(len(terms) + 1, np.int64)
         for part in parts:
             starts[np.searchsorted(terms, part.terms) + 1] += np.diff(part.starts)
-        starts = _narrowed(np.cumsum(starts, out=starts))
+        starts = narrowed(np.cumsum(starts, out=starts))
         holders, free, first = np.empty(starts[-1], np.int32), starts.copy(), 0
         for part in parts:
             at, sizes = np.searchsorted(terms, part.terms), np.diff(part.starts)
@@ -85,12 +85,7 @@ class Postings(NamedTuple):
 def _sorted(forms: Ints, holders: Column, terms: Ints) -> Postings:
     order = np.argsort(terms)
     terms = terms[order]
-    starts = _narrowed(np.append(run_starts(terms), len(terms)))
+    starts = narrowed(np.append(run_starts(terms), len(terms)))
     matrix = Postings(forms, terms[starts[:-1]], starts, holders[order].astype(np.int32)).by_term()
     matrix.sum_duplicates()
     return Postings(forms, terms[run_starts(terms)], matrix.indptr, matrix.indices)
-
-
-def _narrowed(starts: Ints) -> Column:
-    """SciPy would widen the holders to match 64-bit starts."""
-    return starts.astype(np.int32) if starts[-1] < 1 << 31 else starts

@@ -32,10 +32,10 @@ class TermKind(IntEnum):
     PAIR = 4
 
 
-MOST_HOLDERS = ints([12, 12, 1500, 150, 150])
+MOST_HOLDERS = ints([12, 12, 1000, 400, 1000])
 """By kind: a term that more forms hold finds none of them. Pairs of words make up for that.
 
-A whole word may be commoner than a part, as a form has few, and one may be all that two share.
+Whole words may be commoner than parts, as a form has few, and one may be all that two share.
 """
 
 
