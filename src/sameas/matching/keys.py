@@ -34,6 +34,7 @@ _WORD = regex.compile(
     regex.VERBOSE | regex.V1,
 )
 _PLAIN = re.compile(r"[a-z][a-z ,.()]*(?:(?<=[a-z]{3})-[a-z ,.()]*)*")
+_FIRST_HAN = "\u2e80"
 _LETTERS = re.compile(r"[a-z]+")
 _NUMBERS_MEET = re.compile(r"(?<=[0-9]) (?=[0-9])")
 
@@ -51,7 +52,10 @@ def fold(spelling: str) -> str:
 
 def split_words(folded: str) -> list[str]:
     """The words, numbers and telling symbols of folded text."""
-    if _PLAIN.fullmatch(folded):  # Most names, and several times quicker.
+    # These two take most names, and are several times quicker.
+    if folded.replace(" ", "").isalpha() and (folded.isascii() or max(folded) < _FIRST_HAN):
+        return folded.split()
+    if _PLAIN.fullmatch(folded):
         return _LETTERS.findall(folded)
     text = _THOUSANDS.sub("", folded).replace("'", "").replace("&", " and ").replace("_", " ")
     return _WORD.findall(text.strip())

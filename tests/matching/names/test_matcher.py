@@ -11,6 +11,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from sameas.core.evidence import Name
+from sameas.matching.index import Index
 from sameas.matching.names.comparison import FormComparison
 from tests.matching.names.resolving import listed, matcher_of
 
@@ -31,6 +32,14 @@ def all_matches(names):
 
 def test_order_changes_nothing():
     assert all_matches(random.Random(0).sample(CROWD, len(CROWD))) == all_matches(CROWD) != []
+
+
+def test_without_doubts_it_finds_the_same_sure_pairs():
+    found = all_matches(CROWD)
+    sure = [match for match in found if match.sure]
+    names = [Name(*name) for name in CROWD]
+    assert sorted(Index.of({}, names).matcher(doubts=False).matches(names)) == sure
+    assert 0 < len(sure) < len(found)
 
 
 def python(code, **environment):
@@ -96,13 +105,13 @@ def test_groups_fit_as_wholes(left, right, fits):
 
 def test_names_that_differ_in_a_number_are_not_all_compared(monkeypatch):
     compared = []
-    compare = FormComparison.compare
+    pairs = FormComparison.pairs
 
-    def counted(self, left, right, **options):
+    def counted(self, left, right):
         compared.append(len(left))
-        return compare(self, left, right, **options)
+        return pairs(self, left, right)
 
-    monkeypatch.setattr(FormComparison, "compare", counted)
+    monkeypatch.setattr(FormComparison, "pairs", counted)
     assert all_matches((f"Velora Unit {n}", "product") for n in range(3000)) == []
     assert sum(compared) < 3000 * 15
 

@@ -15,26 +15,34 @@ DOUBTFUL = 0.05
 SURE = 0.75
 SURE_IN_PROSE = 0.6
 """Lower, since the doubts below leave far fewer kinds of pair to the score in running text."""
-LEAST_SURE = 0.5
-"""No pair is sure below this, so its features are not looked at again."""
 BEYOND_DOUBT = 0.85
 """Such a score outweighs a rival, or a word that is swapped."""
-LEAST_ALONE = 0.2
+_LEAST_ALONE = 0.2
 """No lack of rivals makes a pair sure that is less likely than this on its own."""
 _DEFINED = 0.6
 _CLEAR_LEAD = 0.56
 _SAME_WORDS = 0.85
 
 
-def are_sure(pair: Columns, scores: Floats) -> Flags:
-    """`pair` holds the features of both forests."""
-    defined = pair["documents agree"] >= _DEFINED
-    swaps = _swaps_a_word(pair) & (scores < BEYOND_DOUBT)
-    differs = np.logical_or.reduce([swaps, *(doubt(pair) for doubt in _DOUBTS)])
-    in_doubt = differs & (pair["letters alike"] < 1)
-    ambiguous = (pair["lead over rivals for shorter"] < _CLEAR_LEAD) & (scores < BEYOND_DOUBT)
-    likely = scores >= np.where(pair["in running text"], SURE_IN_PROSE, SURE)
-    return likely & (pair["chance alone"] >= LEAST_ALONE) & (defined | ~(in_doubt | ambiguous))
+def are_sure(compared: Column, rivals: Columns, scores: Floats) -> Flags:
+    """`compared` is what `FormComparison` found, and `rivals` the features of the second forest."""
+    ambiguous = compared["swaps"] | (rivals["lead over rivals for shorter"] < _CLEAR_LEAD)
+    is_clear = (compared["agreement"] >= _DEFINED) | ~ambiguous | (scores >= BEYOND_DOUBT)
+    likely = scores >= np.where(rivals["in running text"], SURE_IN_PROSE, SURE)
+    return likely & is_clear & may_be_sure(compared)
+
+
+def may_be_sure(compared: Column) -> Flags:
+    """The pairs that are worth weighing against their rivals, if only the sure are wanted."""
+    is_clear = (compared["agreement"] >= _DEFINED) | ~compared["differs"]
+    return is_clear & (compared["chance"] >= _LEAST_ALONE)
+
+
+def differences(pair: Columns) -> tuple[Flags, Flags]:
+    """The pairs that no score joins, and those that only one beyond doubt does."""
+    unequal = pair["letters alike"] < 1
+    differs = np.logical_or.reduce([doubt(pair) for doubt in _DOUBTS])
+    return differs & unequal, _swaps_a_word(pair) & unequal
 
 
 def clash(pair: Columns) -> Flags:

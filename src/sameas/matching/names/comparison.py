@@ -18,7 +18,7 @@ from sameas.matching.names.arrays import (
     logistic,
     spread,
 )
-from sameas.matching.names.certainty import clash, least_chance
+from sameas.matching.names.certainty import clash, differences, least_chance, may_be_sure
 from sameas.matching.names.features import Pairs
 from sameas.matching.names.form_usage import FormUsage
 from sameas.matching.names.index import NameIndex
@@ -31,7 +31,8 @@ PARTNERS = 8
 PLAUSIBLE = 0.04
 BATCH = 40_000
 _MEASURED_AT_ONCE, _CANDIDATES_AT_ONCE = 8192, 12_288
-_COMPARED = np.dtype([("chance", np.float32), ("agreement", np.float32), ("clash", np.bool_)])
+_FLAGS = ("clash", "differs", "swaps")
+_COMPARED = np.dtype([("chance", "f4"), ("agreement", "f4"), *((flag, "?") for flag in _FLAGS)])
 
 
 class FormComparison:
@@ -68,9 +69,10 @@ class FormComparison:
         partners[at, place], chances[at, place] = self._chosen[chosen], self._chances[chosen]
         return partners, chances
 
-    def plausible_pairs(self, rows: Ints, least: float = PLAUSIBLE) -> tuple[Ints, Ints]:
+    def plausible_pairs(self, rows: Ints, *, doubts: bool = True) -> tuple[Ints, Ints]:
+        """Without `doubts`, only those that may turn out sure."""
         at, _, chosen = self._choices(rows)
-        likely = self._chances[chosen] >= least
+        likely = slice(None) if doubts else may_be_sure(self._compared)[chosen]
         left, right, _ = self.distinct(rows[at[likely]], self._chosen[chosen[likely]])
         return left, right
 
@@ -96,7 +98,8 @@ class FormComparison:
         at = at[self.suspects.may_be_vetoed(left[at], right[at])]
         chances[at[flags(map(veto, *map(self.forms.first_names, (left[at], right[at]))))]] = 0
         clashes = clash(pairs.columns) & (pairs.agreement == 0)
-        return np.rec.fromarrays([chances, pairs.agreement, clashes], dtype=_COMPARED)
+        fields = [chances, pairs.agreement, clashes, *differences(pairs.columns)]
+        return np.rec.fromarrays(fields, dtype=_COMPARED)
 
     def choose_partners(self, rows: Ints, candidates: csr_array) -> None:
         """For the forms in `rows`, from the candidates that are marked in the row of each."""

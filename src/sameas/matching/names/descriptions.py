@@ -29,17 +29,17 @@ def describe(name: Name, stem: Stemmer) -> str:
         core = ["".join(core)]
     acronym = len(core) == 1 and is_acronym(name.spelling)
     core = words = with_digits(core, name.type)
-    if is_code(name.spelling) or is_slug(name.spelling):
-        pass  # Its plural names something else.
-    elif stem.inflects and not acronym:
-        core = list(map(stem, core))
+    # The plural of a name of code names something else.
+    if stem.inflects and not acronym:
+        core = core if _is_written_as_code(name) else list(map(stem, core))
     elif name.type != PERSON and has_lower_case_end(name) and not (qualifier or legal_forms):
-        core = [american(singular(word)) for word in core]
+        core = core if _is_written_as_code(name) else [american(singular(word)) for word in core]
     if not (name.spelling.isascii() or (acronym and len(core[0]) <= _LONGEST_INITIALS)):
         core = with_umlauts_spelled_out(core, words, name.spelling)
-    legal_form = " ".join(sorted(set(legal_forms) - {ANY_COMPANY}) or legal_forms[:1])
+    if len(legal_forms) > 1:
+        legal_forms = sorted(set(legal_forms) - {ANY_COMPANY}) or legal_forms[:1]
     return (
-        f"{' '.join(core)}\t{' '.join(qualifier)}\t{legal_form}\t{generation}\t"
+        f"{' '.join(core)}\t{' '.join(qualifier)}\t{' '.join(legal_forms)}\t{generation}\t"
         f"{' '.join(affixes)}\t{'A' * acronym}\t{name.type.replace(chr(9), ' ')}"
     )
 
@@ -61,6 +61,10 @@ def acronym_in(description: str) -> str:
 def has_lower_case_end(name: Name) -> bool:
     """Whether it is written as a common noun is: "heat exchanger", "Wilson disease"."""
     return name.spelling.rpartition(" ")[2].islower()
+
+
+def _is_written_as_code(name: Name) -> bool:
+    return is_code(name.spelling) or is_slug(name.spelling)
 
 
 def _is_spelled_out(words: list[str]) -> bool:

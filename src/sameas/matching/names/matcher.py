@@ -23,9 +23,9 @@ from sameas.matching.names.arrays import (
     logistic,
 )
 from sameas.matching.names.candidates import find_candidates
-from sameas.matching.names.certainty import DOUBTFUL, LEAST_ALONE, LEAST_SURE, are_sure
+from sameas.matching.names.certainty import DOUBTFUL, are_sure
 from sameas.matching.names.cohesion import Cohesion
-from sameas.matching.names.comparison import BATCH, PLAUSIBLE, FormComparison
+from sameas.matching.names.comparison import BATCH, FormComparison
 from sameas.matching.names.explanation import explain
 from sameas.matching.names.features import Columns
 from sameas.matching.names.forms import Forms
@@ -61,7 +61,7 @@ class NameMatcher:
 
     def __init__(self, index: NameIndex, usage: Usage, model: Model, *, doubts: bool) -> None:
         """Without `doubts`, it is quicker, and finds only the sure pairs."""
-        self._doubts, self._least = doubts, PLAUSIBLE if doubts else LEAST_ALONE
+        self._doubts = doubts
         self._index, self._usage, self._model = index, usage, model
         self._compared: FormComparison | None = None
         self._cohesion: Cohesion | None = None
@@ -74,10 +74,10 @@ class NameMatcher:
         asked = ints(map(row.get, names, repeat(-1)))
         ids = self._forms.ids[distinct(asked[asked >= 0])]  # A search may move the rows.
         self._search(self._forms.rows_of(ids))
-        plausible = self._comparison.plausible_pairs(self._forms.rows_of(ids), self._least)
+        plausible = self._comparison.plausible_pairs(self._forms.rows_of(ids), doubts=self._doubts)
         self._search(np.concatenate(plausible))
         rows = self._forms.rows_of(ids)
-        left, right = self._comparison.plausible_pairs(rows, self._least)
+        left, right = self._comparison.plausible_pairs(rows, doubts=self._doubts)
         parts = [(left[at], right[at]) for at in batches(np.arange(len(left)), _WEIGHED_AT_ONCE)]
         weigh = partial(_weighed, self._comparison, self._model.rivals, self._doubts)
         weighed = map_partitions(weigh, parts, share=0.3) or [weigh((left, right))]
@@ -111,8 +111,7 @@ class NameMatcher:
         """Whether two groups fit as wholes. Members that have not been loaded do not count."""
         comparison, row = self._comparison, self._forms.row
         if self._cohesion is None:
-            self._cohesion = Cohesion(comparison)
-            self._cohesion.expect(*map(self._forms.rows_of, self._sure))
+            self._cohesion = Cohesion(comparison, *map(self._forms.rows_of, self._sure))
         return self._cohesion.fits(*({row[n] for n in side if n in row} for side in (left, right)))
 
     def scores(self, pairs: Sequence[tuple[Name, Name]]) -> list[float]:
@@ -189,10 +188,8 @@ def _weighed(
     """The pairs that matter once their rivals are weighed, their scores, and which are sure."""
     left, right = pairs
     columns = rival_columns(comparison, left, right)
-    scores, sure = logistic(_with_rivals(rivals, columns)), np.zeros(len(left), np.bool_)
-    if len(at := np.flatnonzero(scores >= LEAST_SURE)):
-        alone = comparison.pairs(left[at], right[at]).columns
-        sure[at] = are_sure(alone | {name: it[at] for name, it in columns.items()}, scores[at])
+    scores = logistic(_with_rivals(rivals, columns))
+    sure = are_sure(comparison.compare(left, right), columns, scores)
     kept = scores >= DOUBTFUL if doubts else sure
     return left[kept], right[kept], scores[kept], sure[kept]
 

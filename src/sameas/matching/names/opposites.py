@@ -17,6 +17,7 @@ _OPPOSITE_PREFIXES = (
     *(("endo", "exo"), ("homo", "hetero"), ("sub", "super"), ("maxi", "mini")),
     *(("", "non"), ("", "anti"), ("", "un")),
 )
+_SECOND_PREFIXES = tuple(second for _, second in _OPPOSITE_PREFIXES)
 _NEGATING_PREFIXES = word_set("a an in im il ir dis de des nicht on nie ne не без бес анти α αν")
 """These also begin words and names by chance, so they count only before a long stem."""
 _LONG_STEM, _SHORT_STEM = 6, 3
@@ -66,7 +67,7 @@ def _lacks(word: str, other: str, suffix: str) -> bool:
 
 
 def _have_opposite_prefixes(x: str, y: str, shortest_stem: int) -> bool:
-    return any(
+    return (x.startswith(_SECOND_PREFIXES) or y.startswith(_SECOND_PREFIXES)) and any(
         len(one) >= len(p) + shortest_stem and one.startswith(p) and other == q + one[len(p) :]
         for one, other in ((x, y), (y, x))
         for p, q in _OPPOSITE_PREFIXES

@@ -5,6 +5,7 @@ from enum import IntEnum
 import numpy as np
 
 from sameas.core.hashing import hash63
+from sameas.matching.keys import fold
 from sameas.matching.names.arrays import Column, Flags, Ints, flags, ints, numbered
 from sameas.matching.names.code_names import codes_in
 from sameas.matching.names.forms import Forms
@@ -50,7 +51,7 @@ class Suspects:
         reworded = forms.is_lower_case | inflected | (forms.core_size == 1)
         rows = np.flatnonzero(reworded & (forms.name_count == 1))
         written = zip(forms.descriptions[rows].tolist(), forms.first_names(rows), strict=True)
-        reworded[rows] = [not it.startswith(f"{name.spelling.lower()}\t") for it, name in written]
+        reworded[rows] = [not it.startswith(f"{fold(name.spelling)}\t") for it, name in written]
         self._always = reworded | (in_any_word(has_symbol) > 0)
 
         in_core = np.arange(len(forms.words)) < np.repeat(forms.start + forms.core_size, forms.size)

@@ -240,11 +240,12 @@ def _may_be_other_code(a: _Marks, b: _Marks) -> str | None:
 def _one_is_a_couple(a: _Marks, b: _Marks) -> str | None:
     """Ada and Abe Roe are not Ada Roe, and so cannot tie her to Abe."""
     for pair, single in ((a, b), (b, a)):
+        if len(single.core) < 2 or single.core[-1] not in pair.words or single.type == ORGANISATION:
+            continue
         found = len(pair.core) <= _LONGEST_COUPLE and _COUPLE.match(pair.spelling)
-        if found and len(single.core) > 1 and not _COUPLE.match(single.spelling):
+        if found and not _COUPLE.match(single.spelling):
             partners = [key(word) for word in found.groups() if word]
-            own = [it for it in partners if it in pair.words and not _has_like(single.core, it)]
-            if own and single.core[-1] in pair.words and single.type != ORGANISATION:
+            if any(it in pair.words and not _has_like(single.core, it) for it in partners):
                 return f"only one names both {' and '.join(partners)}"
     return None
 
