@@ -238,6 +238,16 @@ def test_edges_are_inferred_from_the_visible_documents_alone(project, monkeypatc
     assert [store.show(name, filter=OPEN).relations for name in names] == alone
 
 
+def test_a_merged_name_stays_hidden_when_its_document_has_gone(project):
+    store = project.store
+    store.add(PUBLIC + SECRET)
+    store.merge("Kite", "Zanzibar")
+    store.retract("facts/s1")
+    assert store.show("Kite").aliases == ("Zanzibar",)
+    assert store.show("Kite", filter=OPEN).aliases == ()
+    assert store.search("Zanzibar", filter=OPEN).total == 0
+
+
 def test_a_name_that_a_person_gave_is_shown(project):
     project.store.add(PUBLIC + SECRET)
     project.store.rename("Kite", "Red Kite")

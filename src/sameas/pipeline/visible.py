@@ -151,7 +151,8 @@ def _as_mentioned(entity: Entity, own: Sequence[Mentions], every: Sequence[Menti
         entity.id,
         name,
         first.type if entity.type in hidden_types else entity.type,
-        aliases=tuple(a for a in entity.aliases if a not in hidden and a != name),
+        # A verdict keeps an alias whose documents have gone, and they may have been hidden ones.
+        aliases=tuple(a for a in entity.aliases if a in spellings and a != name),
         local_names=tuple(n for n in entity.local_names if n not in hidden and n != name),
         mentions=names.total(),
         documents=len({found.document for found in own}),
