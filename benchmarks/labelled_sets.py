@@ -3,9 +3,10 @@
 import json
 import os
 import runpy
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from functools import cache
 from pathlib import Path
+from statistics import fmean
 from typing import Any, NamedTuple
 
 SHARED = Path(os.environ.get("SAMEAS_SHARED", Path(__file__).parents[2] / "shared"))
@@ -20,6 +21,10 @@ class Score(NamedTuple):
     f1: float
     precision: float
     recall: float
+
+    @staticmethod
+    def mean(scores: Iterable["Score"]) -> "Score":
+        return Score(*map(fmean, zip(*scores, strict=True)))
 
 
 class LabelledSet(NamedTuple):

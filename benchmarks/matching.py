@@ -11,9 +11,8 @@ import argparse
 import sys
 import time
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping
 from pathlib import Path
-from statistics import mean
 from tempfile import TemporaryDirectory
 from typing import Any, NamedTuple
 
@@ -97,8 +96,8 @@ def print_results(results: dict[str, Result], peers: Mapping[str, Iterable[str]]
             [_marked(name), f"{r.rows:,}", f"{r.seconds:.1f}", *scores(r.ours, r.peers)]
             for name, r in its.items()
         ]
-        ours = _mean([result.ours for result in its.values()])
-        others = map(_mean, zip(*(result.peers for result in its.values()), strict=True))
+        ours = Score.mean([result.ours for result in its.values()])
+        others = map(Score.mean, zip(*(result.peers for result in its.values()), strict=True))
         lines.append([f"**Mean of {len(its)}**", "", "", *scores(ours, others)])
         _print_table(
             folder, [*header, *(f"{peer}: F1 (precision)" for peer in peers[folder])], lines
@@ -112,13 +111,11 @@ def print_batches(results: dict[str, Batched]) -> None:
 
     whole, batched, changed = zip(*results.values(), strict=True)
     lines = [line(_marked(name), *result) for name, result in results.items()]
-    lines.append(line(f"**Mean of {len(lines)}**", _mean(whole), _mean(batched), sum(changed)))
+    lines.append(
+        line(f"**Mean of {len(lines)}**", Score.mean(whole), Score.mean(batched), sum(changed))
+    )
     header = ["Set", "F1 at once", "F1 in batches", "Loss", "Precision in batches"]
     _print_table(f"In {BATCHES} batches", [*header, "Ids or names changed, in all"], lines)
-
-
-def _mean(scores: Sequence[Score]) -> Score:
-    return Score(*map(mean, zip(*scores, strict=True)))
 
 
 def _marked(name: str) -> str:

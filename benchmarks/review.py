@@ -16,7 +16,7 @@ from collections.abc import Callable, Sequence
 from contextlib import nullcontext, suppress
 from itertools import islice
 from pathlib import Path
-from statistics import mean, median
+from statistics import median
 from tempfile import TemporaryDirectory
 from unittest.mock import patch
 
@@ -149,7 +149,7 @@ def report_names(names: Sequence[str], fits: Path) -> None:
         results.append(measure_names(name, fits))
         report(name, *results[-1])
     stages = zip(*results, strict=True)
-    report("**Mean**", *(Score(*map(mean, zip(*scores, strict=True))) for scores in stages))
+    report("**Mean**", *map(Score.mean, stages))
 
 
 def report_tables(names: Sequence[str]) -> None:

@@ -11,7 +11,6 @@ from collections.abc import Mapping, Sequence
 from contextlib import ExitStack
 from itertools import product
 from pathlib import Path
-from statistics import mean
 from tempfile import TemporaryDirectory
 from unittest.mock import patch
 
@@ -43,13 +42,9 @@ def scores_under(
 
 
 def chosen(results: Mapping[Setting, list[Score]], left_out: int, allowance: float) -> Setting:
-    means = {s: _mean(its[:left_out] + its[left_out + 1 :]) for s, its in results.items()}
+    means = {s: Score.mean(its[:left_out] + its[left_out + 1 :]) for s, its in results.items()}
     least = next(iter(means.values())).precision - allowance
     return max((s for s in means if means[s].precision >= least), key=lambda s: means[s].f1)
-
-
-def _mean(scores: Sequence[Score]) -> Score:
-    return Score(*map(mean, zip(*scores, strict=True)))
 
 
 def _print(label: str, score: Score) -> None:
@@ -67,10 +62,10 @@ def main() -> None:
             for values in product(*grid.values()):
                 setting = dict(zip(grid, values, strict=True))
                 results[values] = scores_under(setting, sets, options.fits or Path(scratch))
-                _print(f"{folder} at {values}", _mean(results[values]))
+                _print(f"{folder} at {values}", Score.mean(results[values]))
             choices = [chosen(results, at, ALLOWANCE[folder]) for at in range(len(sets))]
             held_out = [results[choice][at] for at, choice in enumerate(choices)]
-            _print(f"{folder}, each by the others' choice {choices}", _mean(held_out))
+            _print(f"{folder}, each by the others' choice {choices}", Score.mean(held_out))
 
 
 if __name__ == "__main__":

@@ -85,7 +85,9 @@ def names_spelled(tx: Connection, entity: Entity, text: str) -> list[Name]:
 def find_document(tx: Connection, document: str | Path) -> str:
     """By id, by the path of its file, or by the end of its id where only one has that."""
     if (id := _document(tx, str(document))) is None:
-        raise NotFound(f"The store has no document {document}. An id is SOURCE/PATH; see `status`.")
+        raise NotFound(
+            f"The store has no document {document}. An id is SOURCE/PATH, as `search` prints it."
+        )
     return id
 
 
