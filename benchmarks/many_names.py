@@ -9,8 +9,8 @@
   million_records  1 million records, likewise
 
 sameas is timed as a command, from a file to a file. Splink (pip install splink) is timed from rows
-in memory, once it is imported. Every side may use every core. Release 0.1.0 also needs
-sparse-dot-topn.
+in memory, once it is imported, and so is the library. Every side may use every core. Release 0.1.0
+also needs sparse-dot-topn.
 """
 
 import argparse
@@ -18,7 +18,7 @@ import json
 import os
 import resource
 import time
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import ProcessPoolExecutor
 from dataclasses import dataclass
 from functools import partial
@@ -34,6 +34,8 @@ from benchmarks.varied_rows import more_names, more_people
 
 BESIDE_SPLINK = 100_000
 PEOPLE = "tables/historical-50k"
+
+Resolver = Callable[[LabelledSet], object]
 
 
 @dataclass
@@ -64,9 +66,12 @@ class Bench:
         if self.release:
             self.resolve(file, *options, store=store, source=self.release)
 
-    def splink(self, name: str, file: Path) -> None:
+    def in_memory(
+        self, label: str, resolver: Callable[[], Resolver], name: str, file: Path
+    ) -> None:
         with ProcessPoolExecutor(1, get_context("spawn")) as process:
-            self.show("Splink", file, process.submit(_cost_of_splink, name, file).result())
+            cost = process.submit(_cost_in_memory, resolver, name, file).result()
+        self.show(f"{label}, from rows in memory", file, cost)
 
     def show(self, label: str, file: Path, cost: Cost, disk: int = 0) -> None:
         with file.open("rb") as lines:
@@ -81,13 +86,24 @@ class Bench:
         print(f"| {label} | {rows:,} | {times} | {room} | {share:.2f} |", flush=True)
 
 
-def _cost_of_splink(name: str, file: Path) -> Cost:
+def _splink() -> Resolver:
     from benchmarks.peers.fellegi_sunter import THRESHOLD, splink
     from benchmarks.peers.tables_of_people import splink_for_people
 
-    data = LabelledSet(name, [*map(json.loads, file.read_bytes().splitlines())], {})
     for_people = partial(splink_for_people, thresholds=[THRESHOLD])
-    cluster = for_people if name == PEOPLE else partial(splink, threads=os.cpu_count() or 1)
+    for_names = partial(splink, threads=os.cpu_count() or 1)
+    return lambda data: for_people(data) if data.name == PEOPLE else for_names(data)
+
+
+def _library() -> Resolver:
+    from sameas import resolve
+
+    return lambda data: resolve(data.rows)
+
+
+def _cost_in_memory(imported: Callable[[], Resolver], name: str, file: Path) -> Cost:
+    data = LabelledSet(name, [*map(json.loads, file.read_bytes().splitlines())], {})
+    cluster = imported()
     started, cpu_started = time.perf_counter(), time.process_time()
     cluster(data)
     seconds = time.perf_counter() - started, time.process_time() - cpu_started
@@ -96,7 +112,8 @@ def _cost_of_splink(name: str, file: Path) -> Cost:
 
 def peers(bench: Bench) -> None:
     file = bench.file(islice(bench.names(), BESIDE_SPLINK))
-    bench.splink("names/scale", file)
+    bench.in_memory("Splink", _splink, "names/scale", file)
+    bench.in_memory("Now", _library, "names/scale", file)
     for store in (False, True):
         bench.resolve(file, store=store)
         bench.resolve_as_release(file, store=store)
@@ -104,7 +121,8 @@ def peers(bench: Bench) -> None:
 
 def people(bench: Bench) -> None:
     file = bench.file(LabelledSet.read(PEOPLE).rows[: bench.options.rows])
-    bench.splink(PEOPLE, file)
+    bench.in_memory("Splink", _splink, PEOPLE, file)
+    bench.in_memory("Now", _library, PEOPLE, file)
     bench.resolve(file, store=False)
     bench.resolve_as_release(file, "--name-column", "full_name", store=False)
 
