@@ -1,7 +1,9 @@
 """Mapping a pure function over partitions: in threads, or on the run's cluster."""
 
+import ctypes
 import os
 import pickle
+import sys
 from collections import deque
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
@@ -28,8 +30,17 @@ def map_partitions(work: Callable[[Part], T], parts: Sequence[Part], share: floa
     if len(parts) < 2:
         return [work(part) for part in parts]
     # NumPy, SciPy and RapidFuzz let go of the interpreter, so large parts run side by side.
+    _give_back_free_memory()
     with ThreadPoolExecutor(min(os.cpu_count() or 1, _MOST_THREADS)) as threads:
-        return list(steps(threads.map(work, parts), len(parts), share))
+        results = list(steps(threads.map(work, parts), len(parts), share))
+    _give_back_free_memory()
+    return results
+
+
+def _give_back_free_memory() -> None:
+    """The GNU allocator keeps what a thread has freed, where no other thread can use it."""
+    if sys.platform == "linux" and (trim := getattr(ctypes.CDLL(None), "malloc_trim", None)):
+        trim(0)
 
 
 def _on_cluster(cluster: Cluster, work: Callable[[Part], T], parts: Sequence[Part]) -> Iterator[T]:

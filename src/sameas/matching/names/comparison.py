@@ -108,7 +108,9 @@ class FormComparison:
         parts = [slice(*cut) for cut in pairwise([*cuts, len(self.forms)])]
         found = map_partitions(partial(self._plausible, candidates), parts, share=0.4)
         found.append((self._choosers, self._chosen, self._compared))
-        self._keep(*map(np.concatenate, zip(*found, strict=True)))
+        left, right, compared = map(np.concatenate, zip(*found, strict=True))
+        del found
+        self._keep(left, right, compared)
         self.searched[rows] = True
 
     def _plausible(self, candidates: csr_array, part: slice) -> tuple[Column, Column, Column]:
@@ -122,16 +124,12 @@ class FormComparison:
         kept = np.flatnonzero(compared["chance"] >= PLAUSIBLE)
         back = kept[mutual[kept]]
         sides = np.append(left[kept], right[back]), np.append(right[kept], left[back])
-        return sides[0].astype(np.int32), sides[1].astype(np.int32), compared[np.append(kept, back)]
+        return _best(*sides, compared[np.append(kept, back)])
 
     def _keep(self, left: Column, right: Column, compared: Column) -> None:
-        """The best of each form's partners, which lie end to end in the order of the forms."""
-        order = np.lexsort((right, -compared["chance"], left))
-        sizes = np.bincount(left, minlength=len(self.forms))
-        best = order[spread(sizes)[1] < PARTNERS]
-        self._choosers, self._chosen = left[best].astype(np.int32), right[best].astype(np.int32)
-        self._compared = compared[best]
-        self._starts = np.append(0, np.cumsum(np.minimum(sizes, PARTNERS)))
+        """The partners lie end to end in the order of the forms."""
+        self._choosers, self._chosen, self._compared = _best(left, right, compared)
+        self._starts = np.append(0, np.cumsum(np.bincount(self._choosers, None, len(self.forms))))
 
     @property
     def _chances(self) -> Floats:
@@ -141,3 +139,12 @@ class FormComparison:
         """These forms' partners: which of `rows`, the rank, and the place among all chosen."""
         at, rank = spread(self._starts[rows + 1] - self._starts[rows])
         return at, rank, self._starts[rows][at] + rank
+
+
+def _best(left: Column, right: Column, compared: Column) -> tuple[Column, Column, Column]:
+    """The best few pairs of each form on the left, in order."""
+    order = np.lexsort((right, -compared["chance"], left))
+    in_order, is_best = left[order], np.ones(len(order), np.bool_)
+    is_best[PARTNERS:] = in_order[PARTNERS:] != in_order[:-PARTNERS]
+    best = order[is_best]
+    return left[best].astype(np.int32), right[best].astype(np.int32), compared[best]
