@@ -123,10 +123,18 @@ def test_a_purge_takes_what_the_file_held_before_it_was_moved_and_edited(project
     assert b"dossier" not in stored
 
 
-def test_a_purged_file_that_was_moved_and_edited_makes_one_version(project):
-    project.ingest(a="[Ash]", secret=SECRET)
+@pytest.mark.parametrize(
+    "edits",
+    [
+        {"secret": None, "moved": EDITED},
+        {"a": None, "secret": "[Ash]"},
+        {"a": "[Birch]", "secret": "[Ash]"},
+    ],
+)
+def test_what_becomes_of_a_purged_file_is_noted_in_one_version(project, edits):
+    project.ingest(a="[Ash]", b="[Cedar]", secret=SECRET)
     project.store.purge("secret.md")
-    project.ingest(secret=None, moved=EDITED)
+    project.ingest(**edits)
     version = project.store.status().version
     project.ingest()
     assert project.store.status().version == version

@@ -121,7 +121,8 @@ class IngestPlan:
     def tombstones(self, tx: Connection) -> list[Tombstone]:
         """The paths and contents that purged files have come to have, to keep them out by."""
         contents = self._edited_purged - {document.digest for document, _ in self.read.values()}
-        contents = {each for each in contents if not documents_with_digests(tx, [each])}
+        replaced = self._removed() | self.read.keys()
+        contents = {each for each in contents if documents_with_digests(tx, [each]) <= replaced}
         new = [mark for mark in self._moved_purged | contents if not self._purged.has(mark)]
         return [Tombstone(tuple(sorted(map(tombstone_hash, new))))] if new else []
 
