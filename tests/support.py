@@ -13,6 +13,8 @@ import sameas
 from sameas import Extraction, Mention, Relation
 from sameas.schema import Schema, default_schema
 
+EVERY_WRITE = bool(os.environ.get("SAMEAS_EVERY_WRITE"))
+"""Tests strike at every write, and not at a sample."""
 _MARKED = re.compile(r"\[([^\]|]+)(?:\|(\w*))?\]")
 
 

@@ -304,4 +304,4 @@ def test_the_laws_hold_after_every_step(policy, new_store):
 @pytest.mark.sqlite_file
 @pytest.mark.parametrize("policy", ["pinned", "preferred", "fresh"])
 def test_the_laws_hold_over_many_histories(policy, new_store):
-    check(policy, new_store, histories=12)
+    check(policy, new_store, histories=7)

@@ -35,6 +35,7 @@ def test_an_unknown_name_gets_suggestions(store):
     assert store.entities("Zanzibar").total == store.entities("_").total == 0
 
 
+@pytest.mark.sqlite_file
 def test_a_search_says_what_it_left_out_or_suggests_names(project):
     project.ingest(a="# Queues\n\nWe run [Kafka].", b="[Kafka] is slow, and it is old too.")
     assert [ref.name for ref in project.store.search("Kakfa").suggestions] == ["Kafka"]

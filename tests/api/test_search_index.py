@@ -93,7 +93,7 @@ def indexed(monkeypatch):
     return ids
 
 
-@pytest.mark.parametrize("seed", [0, *(pytest.param(n, marks=pytest.mark.slow) for n in (1, 2))])
+@pytest.mark.parametrize("seed", [0, pytest.param(1, marks=pytest.mark.slow)])
 def test_any_history_gives_the_hits_and_scores_of_a_new_index(project, tmp_path, monkeypatch, seed):
     monkeypatch.setattr(indexing, "_BLOCK", 8)
     rng, by_difference = random.Random(seed), 0

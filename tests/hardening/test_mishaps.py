@@ -1,6 +1,5 @@
 """A kill, a full disk or a dropped connection, at one write after another."""
 
-import os
 import resource
 import shutil
 import signal
@@ -17,7 +16,7 @@ from tests import postgres as servers
 from tests.hardening.forking import DroppedConnection, FullDisk, Kill, Mishap, run
 from tests.postgres import sql
 from tests.store.release import FIRST_RELEASE, copy_store
-from tests.support import Project, exported
+from tests.support import EVERY_WRITE, Project, exported
 
 pytestmark = pytest.mark.slow
 
@@ -28,7 +27,6 @@ TEXTS = {
 }
 SECRETS = (b"zorblax", b"wombatry", b"secret.md")
 INGEST = ["--extractor=rules", "--workers=0"]
-EVERY_WRITE = bool(os.environ.get("SAMEAS_EVERY_WRITE"))
 
 
 class Files:

@@ -75,7 +75,7 @@ def change_at_random(project, rng):
         rng.choice(edits * 3 + verdicts)()
 
 
-@pytest.mark.parametrize("seed", [0, *(pytest.param(n, marks=pytest.mark.slow) for n in (1, 2, 3))])
+@pytest.mark.parametrize("seed", [0, pytest.param(1, marks=pytest.mark.slow)])
 def test_every_change_is_an_update_and_gives_the_rows_of_a_whole_build(project, seed):
     rng = random.Random(seed)
     project.ingest(

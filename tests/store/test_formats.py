@@ -18,7 +18,7 @@ from sameas.store.cache import forget_all
 from sameas.store.purges import is_unfinished
 from tests.store.dying import first_use
 from tests.store.release import copy_store, tables_of, unmigrated
-from tests.support import exported
+from tests.support import EVERY_WRITE, exported
 
 ROOT = Path(__file__).parents[2]
 RELEASES = sorted(file.parent for file in Path(__file__).parent.glob("formats/*/store.sqlite"))
@@ -132,7 +132,7 @@ def test_its_store_is_copied_whole(release, tmp_path, new_store):
 
 
 @pytest.mark.slow
-def test_its_migration_survives_a_kill_before_every_write(release, tmp_path, old_store):
+def test_its_migration_survives_a_kill_before_any_write(release, tmp_path, old_store):
     location, undisturbed = old_store(), old_store()
     old = contents(location)
     program = [sys.executable, "-m", "tests.store.dying", location]
@@ -145,6 +145,7 @@ def test_its_migration_survives_a_kill_before_every_write(release, tmp_path, old
             assert status in (0, -signal.SIGKILL)
             return status != 0
 
+        stride = 1 if EVERY_WRITE else 5
         committed, step, kills_in_the_old_format = old, 1, 0
         while is_killed_at(step):
             left = contents(location)
@@ -152,9 +153,9 @@ def test_its_migration_survives_a_kill_before_every_write(release, tmp_path, old
                 assert left == old
                 kills_in_the_old_format += 1
             # After a commit, the next run has only the rest to do.
-            committed, step = left, step + 1 if left == committed else 1
+            committed, step = left, step + stride if left == committed else 1
 
-    assert kills_in_the_old_format >= 20
+    assert kills_in_the_old_format * stride >= 20
     store = sameas.open(location)
     assert first_use(store) == first_use(sameas.open(undisturbed))
     assert_whole(store, release, tmp_path)

@@ -11,7 +11,7 @@ def test_a_page_of_a_hub_reads_one_page_of_relations(project, monkeypatch):
     read = {STATEMENTS: [], ENTITIES: []}
     for shelf, bodies in read.items():
         decode = shelf._decode
-        monkeypatch.setattr(shelf, "_decode", lambda b, d=decode, s=bodies: s.append(b) or d(b))
+        monkeypatch.setattr(shelf, "_decode", lambda *r, d=decode, s=bodies: s.append(r) or d(*r))
     page = client.get(f"/entities/{hub.id}", params={"relations": 2})
     assert "100 relations" in page.text
     assert len(read[STATEMENTS]) == 15

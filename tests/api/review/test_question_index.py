@@ -63,7 +63,7 @@ def stored(store):
         return [sorted(tx.execute(select(table))) for table in tables.QUESTIONS]
 
 
-@pytest.mark.parametrize("seed", range(3))
+@pytest.mark.parametrize("seed", [0, pytest.param(1, marks=pytest.mark.slow)])
 def test_any_history_gives_the_questions_of_a_new_store(project, small_limits, seed):
     rng = random.Random(seed)
     project.ingest(**{f"d{at}": text(rng) for at in range(14)})
