@@ -129,7 +129,7 @@ def main() -> int:
     parser = argparse.ArgumentParser(prog="python -m benchmarks.gate", description=__doc__)
     parser.add_argument("--extractor", default="rules")
     parser.add_argument("--dense", action="store_true", help="also compare embeddings")
-    parser.add_argument("--articles", type=int, help="use only this many, the shortest")
+    parser.add_argument("--articles", type=int, help="use only this many, and as many questions")
     parser.add_argument("--keep", type=Path, help="save a store of all the articles here")
     options = parser.parse_args()
     data = SHARED / "data" / "multihop"
@@ -138,7 +138,10 @@ def main() -> int:
         parser.error(f"no articles in {data}; set SAMEAS_SHARED if the data is elsewhere")
     articles = articles[: options.articles]
     with TemporaryDirectory() as scratch:
-        gate = Gate(Path(scratch), options.extractor, options.dense, data / "queries.jsonl")
+        questions = (data / "queries.jsonl").read_bytes().splitlines(keepends=True)
+        queries = Path(scratch, "queries.jsonl")
+        queries.write_bytes(b"".join(questions[: options.articles]))
+        gate = Gate(Path(scratch), options.extractor, options.dense, queries)
         identical = gate.run(articles, min(20, len(articles) // 10), options.keep)
         gate.print_times()
     return 0 if identical else 1
