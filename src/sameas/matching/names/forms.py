@@ -104,9 +104,9 @@ class Forms:
         """The row of each id, or -1 if that form is not here."""
         return np.append(self._by_id, -1)[places(ids, self.ids[self._by_id])]
 
-    def words_of(self, rows: Ints, most: int = MOST_WORDS) -> tuple[Ints, Ints, Ints]:
+    def words_of(self, rows: Ints) -> tuple[Ints, Ints, Ints]:
         """The words of these forms, end to end: which of `rows`, the place in it, and the word."""
-        owner, place = spread(np.minimum(self.size[rows], most))
+        owner, place = spread(np.minimum(self.size[rows], MOST_WORDS))
         return owner, place, self.words[self.start[rows][owner] + place].astype(np.int64)
 
     def types_agree(self, left: Ints, right: Ints) -> Flags:

@@ -30,10 +30,10 @@ class RecordMatcher:
         self.rows, self.candidates = rows, find_candidates(rows)
         self.model = RecordModel(rows, self.candidates)
         seats = fit(self.model, rows, self.candidates)
-        self.found = Agglomeration(self.model, rows, self.candidates, seats).run()
-        self._groups = self.found.groups.tolist()
+        found = Agglomeration(self.model, rows, self.candidates, seats).run()
+        self._groups, self._merges = found.groups.tolist(), len(found.merged.log_odds)
         copied = IndexPairs.of((at, at) for at, equal in enumerate(rows.rows) if len(equal) > 1)
-        self._links = Links.joined(self.found.merged, self.found.open, self._compare(copied))
+        self._links = Links.joined(found.merged, found.open, self._compare(copied))
         self._linked, self._places = np.unique(self._links.rows.packed(), return_index=True)
 
     def matches(self, names: Collection[Name]) -> list[Match]:
@@ -61,11 +61,11 @@ class RecordMatcher:
         ]
 
     def _matches(self) -> Iterator[Match]:
-        rows, merged = self.rows.rows, len(self.found.merged.log_odds)
+        rows = self.rows.rows
         chances = expit(self._links.log_odds).round(9).tolist()
         first_merges: dict[int, tuple[int, float]] = {}
         for at, ((a, b), chance) in enumerate(zip(self._links.rows.tuples(), chances, strict=True)):
-            sure, copies = at < merged, rows[a][:1]
+            sure, copies = at < self._merges, rows[a][:1]
             if sure:
                 first_merges.setdefault(a, (b, chance))
                 first_merges.setdefault(b, (a, chance))
